@@ -1,0 +1,21 @@
+#![doc = include_str!("../README.md")]
+
+mod error;
+mod factor;
+mod matrix;
+pub mod pairs;
+mod partition;
+mod seed;
+pub mod summary;
+mod table;
+mod traits;
+mod variable;
+
+pub use error::DataError;
+pub use factor::{Factor, Groups};
+pub use matrix::Matrix;
+pub use partition::Partition;
+pub use seed::{Generator, Seed};
+pub use table::CountTable;
+pub use traits::{Design, Objective, Progress, Relabelling, Scenario, Silent, Statistic};
+pub use variable::{Outcome, Variable};

@@ -1,0 +1,179 @@
+use std::ops::{Index, IndexMut};
+
+use crate::DataError;
+
+/// A dense matrix stored row by row. In data matrices, rows are samples.
+///
+/// This is only a container: for linear algebra, view [`Matrix::values`] through the library of
+/// your choice. Like a slice, it panics on an index out of bounds.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Matrix {
+    rows: usize,
+    columns: usize,
+    values: Vec<f64>,
+}
+
+impl Matrix {
+    /// Takes `rows × columns` values, first row first.
+    pub fn new(rows: usize, columns: usize, values: Vec<f64>) -> Result<Self, DataError> {
+        DataError::check_shape("values", rows.saturating_mul(columns), values.len())?;
+        Ok(Self { rows, columns, values })
+    }
+
+    /// Copies rows of equal length.
+    pub fn from_rows(rows: impl IntoIterator<Item: AsRef<[f64]>>) -> Result<Self, DataError> {
+        let mut matrix = Self::default();
+        for row in rows {
+            let row = row.as_ref();
+            if matrix.rows == 0 {
+                matrix.columns = row.len();
+            }
+            DataError::check_shape("values in each row", matrix.columns, row.len())?;
+            matrix.values.extend_from_slice(row);
+            matrix.rows += 1;
+        }
+        Ok(matrix)
+    }
+
+    /// Calls `value(row, column)` for each cell, row by row.
+    pub fn from_fn(
+        rows: usize,
+        columns: usize,
+        mut value: impl FnMut(usize, usize) -> f64,
+    ) -> Self {
+        let mut values = Vec::with_capacity(rows * columns);
+        for row in 0..rows {
+            values.extend((0..columns).map(|column| value(row, column)));
+        }
+        Self { rows, columns, values }
+    }
+
+    /// A matrix of zeros.
+    pub fn zeros(rows: usize, columns: usize) -> Self {
+        Self { rows, columns, values: vec![0.0; rows * columns] }
+    }
+
+    /// The number of rows.
+    #[inline]
+    pub fn row_count(&self) -> usize {
+        self.rows
+    }
+
+    /// The number of columns.
+    #[inline]
+    pub fn column_count(&self) -> usize {
+        self.columns
+    }
+
+    /// Every value, first row first.
+    #[inline]
+    pub fn values(&self) -> &[f64] {
+        &self.values
+    }
+
+    /// Every value, first row first.
+    #[inline]
+    pub fn values_mut(&mut self) -> &mut [f64] {
+        &mut self.values
+    }
+
+    /// One row.
+    #[inline]
+    pub fn row(&self, row: usize) -> &[f64] {
+        &self.values[row * self.columns..][..self.columns]
+    }
+
+    /// One row.
+    #[inline]
+    pub fn row_mut(&mut self, row: usize) -> &mut [f64] {
+        &mut self.values[row * self.columns..][..self.columns]
+    }
+
+    /// The rows in order.
+    pub fn rows(&self) -> impl ExactSizeIterator<Item = &[f64]> + Clone {
+        (0..self.rows).map(|row| self.row(row))
+    }
+
+    /// The values of one column.
+    pub fn column(&self, column: usize) -> impl ExactSizeIterator<Item = f64> + Clone {
+        (0..self.rows).map(move |row| self[(row, column)])
+    }
+
+    /// A copy with rows and columns exchanged.
+    pub fn transposed(&self) -> Self {
+        // In tiles, so that both the reads and the writes stay in cache.
+        const TILE: usize = 32;
+        let mut transposed = Self::zeros(self.columns, self.rows);
+        for first in (0..self.rows).step_by(TILE) {
+            for column in 0..self.columns {
+                for row in first..self.rows.min(first + TILE) {
+                    transposed[(column, row)] = self[(row, column)];
+                }
+            }
+        }
+        transposed
+    }
+
+    /// A copy of the given rows and columns, in the given order.
+    pub fn select(&self, rows: &[usize], columns: &[usize]) -> Self {
+        Self::from_fn(rows.len(), columns.len(), |row, column| self[(rows[row], columns[column])])
+    }
+
+    /// Builds a matrix of `columns` columns by letting `fill` turn each row into a new one, which
+    /// starts as zeros.
+    pub fn map_rows(&self, columns: usize, mut fill: impl FnMut(&[f64], &mut [f64])) -> Self {
+        let mut mapped = Self::zeros(self.rows, columns);
+        for (index, row) in self.rows().enumerate() {
+            fill(row, mapped.row_mut(index));
+        }
+        mapped
+    }
+
+    /// Applies `function` to every value.
+    pub fn map(mut self, mut function: impl FnMut(f64) -> f64) -> Self {
+        for value in &mut self.values {
+            *value = function(*value);
+        }
+        self
+    }
+
+    /// The row and column of the first value that satisfies `predicate`.
+    pub fn find(&self, predicate: impl Fn(f64) -> bool) -> Option<(usize, usize)> {
+        let position = self.values.iter().position(|&value| predicate(value))?;
+        Some((position / self.columns, position % self.columns))
+    }
+}
+
+impl Index<(usize, usize)> for Matrix {
+    type Output = f64;
+
+    #[inline]
+    fn index(&self, (row, column): (usize, usize)) -> &f64 {
+        &self.row(row)[column]
+    }
+}
+
+impl IndexMut<(usize, usize)> for Matrix {
+    #[inline]
+    fn index_mut(&mut self, (row, column): (usize, usize)) -> &mut f64 {
+        &mut self.row_mut(row)[column]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn transposes_across_tiles() {
+        let matrix = Matrix::from_fn(70, 3, |row, column| (3 * row + column) as f64);
+        let expected = Matrix::from_fn(3, 70, |row, column| (3 * column + row) as f64);
+        assert_eq!(matrix.transposed(), expected);
+    }
+
+    #[test]
+    fn refuses_a_wrong_shape() {
+        assert!(Matrix::new(2, 2, vec![0.0; 3]).is_err());
+        assert!(Matrix::from_rows([vec![1.0], vec![1.0, 2.0]]).is_err());
+    }
+}

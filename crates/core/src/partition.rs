@@ -1,0 +1,114 @@
+use std::collections::HashMap;
+use std::hash::Hash;
+
+/// A division of samples into nameless parts: groups, strata or subjects.
+///
+/// Parts are numbered by first appearance and none is empty. Two labellings that divide the
+/// samples alike are therefore equal, so nothing computed from a partition can depend on names.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Partition {
+    parts: Vec<u32>,
+    sizes: Vec<usize>,
+}
+
+impl Partition {
+    /// Puts samples with equal keys in one part.
+    pub fn new(keys: impl IntoIterator<Item: Hash + Eq>) -> Self {
+        let mut numbers = HashMap::new();
+        Self::from_first_appearances(keys.into_iter().map(|key| {
+            let next = numbers.len() as u32;
+            *numbers.entry(key).or_insert(next)
+        }))
+    }
+
+    /// Puts all samples in one part.
+    pub fn whole(samples: usize) -> Self {
+        Self::from_first_appearances(std::iter::repeat_n(0, samples))
+    }
+
+    fn from_first_appearances(numbers: impl Iterator<Item = u32>) -> Self {
+        let parts: Vec<u32> = numbers.collect();
+        let mut sizes = vec![0; parts.iter().max().map_or(0, |&last| last as usize + 1)];
+        for &part in &parts {
+            sizes[part as usize] += 1;
+        }
+        Self { parts, sizes }
+    }
+
+    /// The partition in which sample `i` takes the part of sample `sources[i]`.
+    pub fn relabelled(&self, sources: &[u32]) -> Self {
+        // Runs once per permutation, so a table stands in for the hash map of `new`.
+        let mut numbers = vec![None; self.sizes.len()];
+        let mut used = 0;
+        Self::from_first_appearances(sources.iter().map(|&source| {
+            *numbers[self.parts[source as usize] as usize].get_or_insert_with(|| {
+                used += 1;
+                used - 1
+            })
+        }))
+    }
+
+    /// The partition of the given samples, in the given order.
+    pub fn select(&self, samples: &[usize]) -> Self {
+        Self::new(samples.iter().map(|&sample| self.parts[sample]))
+    }
+
+    /// The part of each sample.
+    #[inline]
+    pub fn parts(&self) -> &[u32] {
+        &self.parts
+    }
+
+    /// The number of samples in each part.
+    #[inline]
+    pub fn sizes(&self) -> &[usize] {
+        &self.sizes
+    }
+
+    /// The number of samples.
+    #[inline]
+    pub fn sample_count(&self) -> usize {
+        self.parts.len()
+    }
+
+    /// The number of parts.
+    #[inline]
+    pub fn part_count(&self) -> usize {
+        self.sizes.len()
+    }
+
+    /// The samples of each part, in rising order.
+    pub fn members(&self) -> Vec<Vec<usize>> {
+        let mut members: Vec<_> = self.sizes.iter().map(|&size| Vec::with_capacity(size)).collect();
+        for (sample, &part) in self.parts.iter().enumerate() {
+            members[part as usize].push(sample);
+        }
+        members
+    }
+
+    /// The sum of `values`, one for each sample, within each part.
+    pub fn sums(&self, values: impl IntoIterator<Item = f64>) -> Vec<f64> {
+        let mut sums = vec![0.0; self.sizes.len()];
+        for (&part, value) in self.parts.iter().zip(values) {
+            sums[part as usize] += value;
+        }
+        sums
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ignores_names() {
+        assert_eq!(Partition::new(["b", "a", "b"]), Partition::new([1, 7, 1]));
+    }
+
+    #[test]
+    fn relabelling_may_change_the_sizes() {
+        let relabelled = Partition::new(["a", "b", "c", "c"]).relabelled(&[3, 2, 0, 2]);
+        assert_eq!(relabelled, Partition::new(["c", "c", "a", "c"]));
+        assert_eq!(relabelled.sizes(), [3, 1]);
+    }
+}

@@ -1,0 +1,91 @@
+//! Summaries of a list of numbers. Each is NaN where there are too few numbers to define it.
+
+/// The arithmetic mean.
+pub fn mean(values: &[f64]) -> f64 {
+    values.iter().sum::<f64>() / values.len() as f64
+}
+
+/// The sum of squared deviations from the mean.
+pub fn sum_of_squares(values: &[f64]) -> f64 {
+    let mean = mean(values);
+    values.iter().map(|value| (value - mean).powi(2)).sum()
+}
+
+/// The sample standard deviation, with divisor n − 1.
+pub fn standard_deviation(values: &[f64]) -> f64 {
+    (sum_of_squares(values) / values.len().saturating_sub(1) as f64).sqrt()
+}
+
+/// Centres `values` and scales them to a standard deviation of 1. Constant values become 0.
+pub fn standardise(values: &mut [f64]) {
+    let (mean, deviation) = (mean(values), standard_deviation(values));
+    // The mean of equal values is off by rounding, which must not be scaled up.
+    let scale = if deviation > 1e-14 * mean.abs() { deviation.recip() } else { 0.0 };
+    for value in values {
+        *value = (*value - mean) * scale;
+    }
+}
+
+/// The value below which lies `share` of the `sorted` values, interpolated linearly (R's type 7).
+pub fn quantile(sorted: &[f64], share: f64) -> f64 {
+    let Some(last) = sorted.len().checked_sub(1) else { return f64::NAN };
+    let position = share.clamp(0.0, 1.0) * last as f64;
+    let (below, above) = (sorted[position.floor() as usize], sorted[position.ceil() as usize]);
+    below + position.fract() * (above - below)
+}
+
+/// The values in rising order.
+pub fn sorted(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
+    let mut values = Vec::from_iter(values);
+    values.sort_unstable_by(f64::total_cmp);
+    values
+}
+
+/// The median.
+pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
+    quantile(&sorted(values), 0.5)
+}
+
+/// The positions of the values, smallest value first. Equal values keep their order.
+pub fn rising_order(values: &[f64]) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..values.len());
+    order.sort_by(|&one, &other| values[one].total_cmp(&values[other]));
+    order
+}
+
+/// Ranks from 1, with equal values sharing the mean of their ranks.
+pub fn ranks(values: &[f64]) -> Vec<f64> {
+    let mut ranks = vec![0.0; values.len()];
+    let mut below = 0;
+    for tied in rising_order(values).chunk_by(|&one, &other| values[one] == values[other]) {
+        for &position in tied {
+            ranks[position] = below as f64 + (tied.len() + 1) as f64 / 2.0;
+        }
+        below += tied.len();
+    }
+    ranks
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ties_share_their_ranks() {
+        assert_eq!(ranks(&[5.0, 1.0, 5.0, 9.0]), [2.5, 1.0, 2.5, 4.0]);
+    }
+
+    #[test]
+    fn quantiles_interpolate() {
+        assert_eq!(median([4.0, 1.0, 2.0, 9.0]), 3.0);
+        assert_eq!(quantile(&[0.0, 10.0, 20.0], 0.25), 5.0);
+    }
+
+    #[test]
+    fn standardises_all_but_constants() {
+        let (mut varying, mut constant) = ([1.0, 3.0, 5.0], [0.1; 3]);
+        standardise(&mut varying);
+        standardise(&mut constant);
+        assert_eq!((varying, constant), ([-1.0, 0.0, 1.0], [0.0; 3]));
+    }
+}

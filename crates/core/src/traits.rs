@@ -1,0 +1,111 @@
+use std::ops::ControlFlow;
+
+use crate::{Generator, Seed};
+
+/// One assignment of the observed outcomes to the samples.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Relabelling {
+    /// Sample `i` takes the outcome of sample `sources[i]`.
+    ///
+    /// This need not be a bijection: subjects of unequal size exchange their outcomes, so group
+    /// sizes may differ from one relabelling to the next.
+    pub sources: Vec<u32>,
+    /// The stream of this replicate, for statistics that are random.
+    pub seed: Seed,
+}
+
+impl Relabelling {
+    /// Leaves every sample its own outcome.
+    pub fn observed(samples: usize, seed: Seed) -> Self {
+        Self { sources: (0..samples as u32).collect(), seed }
+    }
+
+    /// The value that each sample takes, given the `observed` ones.
+    pub fn apply<T: Copy>(&self, observed: &[T]) -> impl ExactSizeIterator<Item = T> + Clone {
+        self.sources.iter().map(|&source| observed[source as usize])
+    }
+}
+
+/// A test statistic, prepared once from the data and then evaluated on batches of relabellings.
+///
+/// Larger is more extreme. A relabelling's values must depend on nothing but that relabelling: not
+/// on the rest of its batch, nor on what the scratch space held before.
+pub trait Statistic: Sync {
+    /// Working memory, reused from batch to batch by one thread.
+    type Scratch: Default;
+
+    /// The number of samples that the statistic was prepared for.
+    fn sample_count(&self) -> usize;
+
+    /// The number of values for each relabelling.
+    fn width(&self) -> usize {
+        1
+    }
+
+    /// The batch size that suits this statistic. Batches of any other size must work too.
+    fn batch_size(&self) -> usize {
+        16
+    }
+
+    /// Writes [`Statistic::width`] values for each relabelling, one relabelling after the other.
+    fn evaluate(&self, batch: &[Relabelling], scratch: &mut Self::Scratch, values: &mut [f64]);
+}
+
+/// The relabellings that the null hypothesis cannot tell from the observed labelling.
+pub trait Design: Sync {
+    /// The number of samples that the design was made for.
+    fn sample_count(&self) -> usize;
+
+    /// Draws the [`Relabelling::sources`] of one relabelling.
+    fn draw(&self, generator: &mut Generator) -> Vec<u32>;
+
+    /// Every distinct relabelling but the observed one, if they are equally likely and there are
+    /// no more than `at_most`. Drawing at random is always valid, so a design may decline.
+    fn enumerate(&self, at_most: usize) -> Option<Vec<Vec<u32>>> {
+        let _ = at_most;
+        None
+    }
+}
+
+/// The score of a growing set of columns, each with one value per sample. Larger is better.
+pub trait Objective {
+    /// Replaces the set by `columns`, and returns its score.
+    fn start(&mut self, columns: &[&[f64]]) -> f64;
+
+    /// Keeps `column` if that lifts the score above `bar`, and then returns the new score.
+    ///
+    /// Knowing the bar lets an objective turn most columns down from a rough calculation.
+    fn offer(&mut self, column: &[f64], bar: f64) -> Option<f64>;
+}
+
+/// Watches a long calculation, and may cancel it.
+pub trait Progress: Sync {
+    /// A task of `steps` steps begins, and any earlier one has ended.
+    fn begin(&self, task: &str, steps: usize);
+
+    /// Another `steps` steps are done, on any thread. Breaking cancels the calculation.
+    fn advance(&self, steps: usize) -> ControlFlow<()>;
+}
+
+/// The [`Progress`] that shows nothing and never cancels.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Silent;
+
+impl Progress for Silent {
+    fn begin(&self, _task: &str, _steps: usize) {}
+
+    fn advance(&self, _steps: usize) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+}
+
+/// A generator of simulated data whose parameters have been checked.
+pub trait Scenario: Sync {
+    /// What an analyst would see.
+    type Data;
+    /// What an analyst would like to find out.
+    type Truth;
+
+    /// Draws the data set that belongs to `seed`.
+    fn generate(&self, seed: Seed) -> (Self::Data, Self::Truth);
+}

@@ -1,0 +1,69 @@
+use ratiomics_core::{DataError, Matrix, Seed, summary};
+
+use crate::p_value::tie_floor;
+use crate::{PValue, PermuteError};
+
+/// The values of a statistic on the observed labelling and on every relabelling of a test.
+///
+/// A *column* is one of the statistic's values. Methods panic on a column that it does not have.
+#[derive(Clone, Debug, PartialEq)]
+pub struct NullDistribution {
+    values: Matrix,
+    enumerated: bool,
+    seed: Seed,
+}
+
+impl NullDistribution {
+    pub(crate) fn new(values: Matrix, enumerated: bool, seed: Seed) -> Self {
+        Self { values, enumerated, seed }
+    }
+
+    /// One row for each labelling, the observed one first.
+    pub fn values(&self) -> &Matrix {
+        &self.values
+    }
+
+    /// The value of a column on the observed labelling.
+    pub fn observed(&self, column: usize) -> f64 {
+        self.values[(0, column)]
+    }
+
+    /// The values of a column on the relabellings.
+    pub fn null_values(&self, column: usize) -> Vec<f64> {
+        self.values.column(column).skip(1).collect()
+    }
+
+    /// The p-value of a column by itself.
+    pub fn p_value(&self, column: usize) -> PValue {
+        PValue::new(&Vec::from_iter(self.values.column(column)), self.enumerated, self.seed)
+    }
+
+    /// The p-value that each row would get in a column, were it the observed one.
+    pub fn row_p_values(&self, column: usize) -> Vec<f64> {
+        let sorted = summary::sorted(self.values.column(column));
+        let at_least = |value| sorted.len() - sorted.partition_point(|&x| x < tie_floor(value));
+        self.values
+            .column(column)
+            .map(|value| at_least(value) as f64 / sorted.len() as f64)
+            .collect()
+    }
+
+    /// Combines the columns into one: the sum, in each row, of weight / p-value.
+    ///
+    /// Every row is treated alike, so the p-value of the result is exact however the columns are
+    /// correlated. A column can decide alone only if (B + 1) × its weight is about 20 or more.
+    pub fn combine(&self, weights: &[f64]) -> Result<Self, PermuteError> {
+        DataError::check_shape("weights", self.values.column_count(), weights.len())?;
+        let total: f64 = weights.iter().sum();
+        if !(total > 0.0 && total.is_finite() && weights.iter().all(|&weight| weight >= 0.0)) {
+            return Err(PermuteError::InvalidWeights(weights.to_vec()));
+        }
+        let mut combined = Matrix::zeros(self.values.row_count(), 1);
+        for (column, weight) in weights.iter().enumerate() {
+            for (sum, p) in combined.values_mut().iter_mut().zip(self.row_p_values(column)) {
+                *sum += weight / total / p;
+            }
+        }
+        Ok(Self::new(combined, self.enumerated, self.seed))
+    }
+}

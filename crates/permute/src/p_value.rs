@@ -1,0 +1,82 @@
+use ratiomics_core::Seed;
+use statrs::distribution::{Beta, ContinuousCDF};
+
+use crate::PermuteError;
+
+/// The smallest value that still ties with `value`.
+///
+/// Equal statistics reached by different sums differ in their last digits. Counting only those that
+/// happen to round up would make the test liberal.
+pub(crate) fn tie_floor(value: f64) -> f64 {
+    value - (1e-8 * value.abs() + 1e-14)
+}
+
+pub(crate) fn check_probability(value: f64) -> Result<(), PermuteError> {
+    if (0.0..=1.0).contains(&value) { Ok(()) } else { Err(PermuteError::NotAProbability(value)) }
+}
+
+/// A permutation p-value with its evidence.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct PValue {
+    /// Relabellings at least as extreme as the observed labelling.
+    exceedances: usize,
+    permutations: usize,
+    /// If the design was enumerated, the number of labellings that tie for the most extreme.
+    most_extreme: Option<usize>,
+    seed: Seed,
+}
+
+impl PValue {
+    /// Ranks the first of `values` among all of them.
+    pub(crate) fn new(values: &[f64], enumerated: bool, seed: Seed) -> Self {
+        let at_least = |value| values.iter().filter(|&&other| other >= tie_floor(value)).count();
+        Self {
+            exceedances: at_least(values[0]) - 1,
+            permutations: values.len() - 1,
+            most_extreme: enumerated
+                .then(|| at_least(values.iter().copied().fold(f64::MIN, f64::max))),
+            seed,
+        }
+    }
+
+    /// (1 + #{null ≥ observed}) / (1 + B). Values equal to eight digits count as ties.
+    pub fn get(self) -> f64 {
+        (1 + self.exceedances) as f64 / (1 + self.permutations) as f64
+    }
+
+    /// B, the number of relabellings besides the observed one.
+    pub fn permutations(self) -> usize {
+        self.permutations
+    }
+
+    /// The seed of the test.
+    pub fn seed(self) -> Seed {
+        self.seed
+    }
+
+    /// Whether every labelling that the design allows was evaluated.
+    pub fn is_exact(self) -> bool {
+        self.most_extreme.is_some()
+    }
+
+    /// The smallest p-value that this test could have given.
+    ///
+    /// In an enumerated design this allows for ties: a labelling and its mirror image, say.
+    pub fn smallest_possible(self) -> f64 {
+        self.most_extreme.unwrap_or(1) as f64 / (1 + self.permutations) as f64
+    }
+
+    /// The 95% Clopper–Pearson interval for the p-value that endless relabelling would give.
+    pub fn interval(self) -> (f64, f64) {
+        if self.is_exact() {
+            return (self.get(), self.get());
+        }
+        let (hits, misses) =
+            (self.exceedances as f64, (self.permutations - self.exceedances) as f64);
+        // With no hit or no miss there is no such distribution, and the bound is 0 or 1.
+        (
+            Beta::new(hits, misses + 1.0).map_or(0.0, |beta| beta.inverse_cdf(0.025)),
+            Beta::new(hits + 1.0, misses).map_or(1.0, |beta| beta.inverse_cdf(0.975)),
+        )
+    }
+}

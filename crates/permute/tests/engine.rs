@@ -1,0 +1,184 @@
+//! p-values are valid, reproducible, and equal to those worked out by other means.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use proptest::prelude::*;
+use rand::RngExt;
+use ratiomics_core::{Design, Partition, Progress, Relabelling, Seed, Statistic};
+use ratiomics_permute::*;
+use ratiomics_testkit::*;
+
+/// For each column, the sum over the samples labelled true.
+struct Sums {
+    columns: Vec<Vec<f64>>,
+    labels: Vec<bool>,
+    batch_size: usize,
+}
+
+impl Sums {
+    /// Labels the first `cases` samples true.
+    fn new(columns: Vec<Vec<f64>>, cases: usize) -> Self {
+        let labels = (0..columns[0].len()).map(|sample| sample < cases).collect();
+        Self { columns, labels, batch_size: 16 }
+    }
+
+    fn design(&self) -> Exchangeable {
+        Exchangeable::free(&Partition::new(&self.labels)).unwrap()
+    }
+
+    fn run(&self, plan: &Plan) -> NullDistribution {
+        null_distribution(self, &self.design(), plan).unwrap()
+    }
+}
+
+impl Statistic for Sums {
+    type Scratch = ();
+
+    fn sample_count(&self) -> usize {
+        self.labels.len()
+    }
+
+    fn width(&self) -> usize {
+        self.columns.len()
+    }
+
+    fn batch_size(&self) -> usize {
+        self.batch_size
+    }
+
+    fn evaluate(&self, batch: &[Relabelling], (): &mut (), values: &mut [f64]) {
+        for (relabelling, row) in batch.iter().zip(values.chunks_mut(self.width())) {
+            for (value, column) in row.iter_mut().zip(&self.columns) {
+                let labelled = relabelling.apply(&self.labels).zip(column);
+                *value = labelled.filter(|&(case, _)| case).map(|(_, x)| x).sum();
+            }
+        }
+    }
+}
+
+#[test]
+fn reproduces_the_lady_tasting_tea() {
+    let three_right = vec![1.0, 1.0, 1.0, 0.0, 1.0, 0.0, 0.0, 0.0];
+    let p = Sums::new(vec![three_right], 4).run(&Plan::default()).p_value(0);
+    assert_eq!((p.get(), p.smallest_possible(), p.permutations()), (17.0 / 70.0, 1.0 / 70.0, 69));
+    assert_eq!(p.interval(), (p.get(), p.get()));
+}
+
+#[test]
+fn rounding_does_not_split_ties() {
+    // 0.1 + 0.2 is a little more than 0.3 + 0.0 in floating point.
+    let p = Sums::new(vec![vec![0.1, 0.2, 0.3, 0.0]], 2).run(&Plan::default()).p_value(0);
+    assert_eq!(p.get(), 4.0 / 6.0);
+}
+
+#[test]
+fn the_observed_labelling_counts_once() {
+    let falling = Vec::from_iter((0..60).rev().map(f64::from));
+    let p = Sums::new(vec![falling], 30).run(&Plan::default()).p_value(0);
+    assert_eq!((p.get(), p.is_exact(), p.seed()), (0.001, false, Seed::DEFAULT));
+    assert_all_close(
+        &<[f64; 2]>::from(p.interval()),
+        &[0.0, 1.0 - 0.025_f64.powf(1.0 / 999.0)],
+        1e-7,
+    );
+}
+
+#[test]
+fn combines_by_weighted_reciprocal_p_values() {
+    let null = Sums::new(vec![vec![3.0, 2.0, 1.0], vec![1.0, 1.0, 5.0]], 1).run(&Plan::default());
+    assert_close(null.combine(&[0.8, 0.2]).unwrap().observed(0), 0.8 * 3.0 + 0.2, 1e-15);
+    assert!(null.combine(&[1.0]).is_err() && null.combine(&[f64::NAN, 1.0]).is_err());
+}
+
+#[test]
+fn adjusts_as_r_does() {
+    let p = [0.04, 0.001, 0.03, 0.5, 0.03];
+    let false_discovery = Adjustment::BenjaminiHochberg.apply(&p).unwrap();
+    assert_all_close(&false_discovery, &[0.05, 0.005, 0.05, 0.5, 0.05], 1e-15);
+    assert_all_close(&Adjustment::Holm.apply(&p).unwrap(), &[0.12, 0.005, 0.12, 0.5, 0.12], 1e-15);
+    assert!(Adjustment::Holm.apply(&[f64::NAN]).is_err());
+}
+
+#[test]
+fn refuses_nan_and_mismatched_designs() {
+    let design = Exchangeable::free(&Partition::new(0..9)).unwrap();
+    let run = |samples, value, permutations| {
+        let plan = Plan { permutations, ..Plan::default() };
+        null_distribution(&from_fn(samples, move |_| value), &design, &plan).unwrap_err()
+    };
+    assert!(matches!(run(9, f64::NAN, 9), PermuteError::NotFinite { row: 0, .. }));
+    assert!(matches!(run(8, 1.0, 9), PermuteError::Data(_)));
+    assert_eq!(run(9, 1.0, 0), PermuteError::InvalidPermutations(0));
+}
+
+#[test]
+fn progress_counts_rows_and_cancels() {
+    struct Patience(usize, AtomicUsize);
+    impl Progress for Patience {
+        fn begin(&self, _: &str, steps: usize) {
+            assert_eq!(steps, 1000);
+        }
+        fn advance(&self, steps: usize) -> ControlFlow<()> {
+            let done = self.1.fetch_add(steps, Relaxed) + steps;
+            if done > self.0 { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        }
+    }
+    let sums = Sums::new(vec![vec![1.0; 30]], 15);
+    for (limit, done, error) in [(1000, 1000, None), (40, 48, Some(PermuteError::Cancelled))] {
+        let progress = Patience(limit, AtomicUsize::new(0));
+        let plan = Plan { progress: &progress, ..Plan::default() };
+        assert_eq!(on_threads(1, || null_distribution(&sums, &sums.design(), &plan)).err(), error);
+        assert_eq!(progress.1.into_inner(), done);
+    }
+}
+
+fn tied_values(samples: usize) -> impl Strategy<Value = Vec<f64>> {
+    prop::collection::vec((0..6).prop_map(|tenths| f64::from(tenths) / 10.0), samples)
+}
+
+proptest! {
+    #![proptest_config(seeded(32))]
+
+    #[test]
+    fn p_values_are_uniform_or_larger(one in tied_values(7), other in tied_values(7)) {
+        let mut sums = Sums::new(vec![one, other], 3);
+        let (design, labels) = (sums.design(), sums.labels.clone());
+        let mut p_values = [Vec::new(), Vec::new()];
+        for sources in design.enumerate(34).unwrap().into_iter().chain([(0..7).collect()]) {
+            sums.labels = sources.iter().map(|&source| labels[source as usize]).collect();
+            let null = sums.run(&Plan::default());
+            p_values[0].push(null.p_value(0).get());
+            p_values[1].push(null.combine(&[0.8, 0.2]).unwrap().p_value(0).get());
+        }
+        for p_values in &p_values {
+            for level in p_values {
+                prop_assert!(p_values.iter().filter(|&p| p <= level).count() as f64 / 35.0 <= *level);
+            }
+        }
+    }
+
+    #[test]
+    fn threads_and_batches_change_no_bit(values in tied_values(20), batch_size in 1..40usize, seed: u64) {
+        let plan = Plan { permutations: 99, seed: Seed::new(seed), ..Plan::default() };
+        let mut sums = Sums::new(vec![values], 8);
+        let random = from_fn(20, |relabelling| relabelling.seed.generator().random());
+        let both = |sums: &Sums| (sums.run(&plan), null_distribution(&random, &sums.design(), &plan));
+        let expected = on_threads(1, || both(&sums));
+        sums.batch_size = batch_size;
+        prop_assert_eq!(on_threads(3, || both(&sums)), expected);
+    }
+
+    #[test]
+    fn early_stopping_decides_as_the_full_test(values in tied_values(20), level in 0.0..1.0, seed: u64) {
+        let plan = Plan { permutations: 199, seed: Seed::new(seed), ..Plan::default() };
+        let sums = Sums::new(vec![values], 8);
+        let p = sums.run(&plan).p_value(0).get();
+        for level in [level, p, p - 1e-9] {
+            let on = |threads| on_threads(threads, || decide(&sums, &sums.design(), &plan, level).unwrap());
+            prop_assert_eq!(on(1).rejects, p <= level);
+            prop_assert_eq!(on(1), on(3));
+            prop_assert!((p - level).abs() < 0.2 || on(1).permutations < 199);
+        }
+    }
+}

@@ -1,0 +1,148 @@
+use ratiomics_core::{CountTable, Matrix, pairs, summary};
+
+use crate::TransformError;
+
+/// Divides each sample by its total. Zeros stay zeros.
+pub fn closure(table: &CountTable) -> Result<Matrix, TransformError> {
+    let mut proportions = table.values().clone();
+    for (sample, depth) in table.depths().into_iter().enumerate() {
+        if depth == 0.0 {
+            return Err(TransformError::EmptySample(table.samples()[sample].clone()));
+        }
+        for value in proportions.row_mut(sample) {
+            *value /= depth;
+        }
+    }
+    Ok(proportions)
+}
+
+/// Samples (rows) of strictly positive parts (columns), of which only the ratios matter.
+///
+/// The parts are held as logarithms, so one that is too small for a float loses nothing.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Composition {
+    /// Known up to a constant in each row.
+    logs: Matrix,
+}
+
+impl Composition {
+    /// Takes positive parts on any scale. For counts, see [`crate::ZeroReplacement`].
+    pub fn new(parts: Matrix) -> Result<Self, TransformError> {
+        match parts.find(|part| !(part > 0.0 && part.is_finite())) {
+            Some((row, column)) => {
+                Err(TransformError::NotPositive { row, column, value: parts[(row, column)] })
+            }
+            None => Ok(Self { logs: parts.map(f64::ln) }),
+        }
+    }
+
+    /// Inverts [`Composition::clr`]. The rows need not be centred, so any log-abundances will do.
+    pub fn from_clr(clr: &Matrix) -> Result<Self, TransformError> {
+        match clr.find(|value| !value.is_finite()) {
+            Some((row, column)) => {
+                Err(TransformError::NotFinite { row, column, value: clr[(row, column)] })
+            }
+            None => Ok(Self { logs: clr.clone() }),
+        }
+    }
+
+    /// Inverts [`Composition::alr`], putting the reference back as part `reference`.
+    pub fn from_alr(alr: &Matrix, reference: usize) -> Result<Self, TransformError> {
+        let parts = alr.column_count() + 1;
+        check_reference(reference, parts)?;
+        Self::from_clr(&alr.map_rows(parts, |ratios, logs| {
+            logs[..reference].copy_from_slice(&ratios[..reference]);
+            logs[reference + 1..].copy_from_slice(&ratios[reference..]);
+        }))
+    }
+
+    /// Inverts [`Composition::ilr`].
+    pub fn from_ilr(ilr: &Matrix) -> Result<Self, TransformError> {
+        Self::from_clr(&ilr.map_rows(ilr.column_count() + 1, |balances, logs| {
+            let mut mean_before = 0.0;
+            for (index, balance) in balances.iter().enumerate() {
+                let before = (index + 1) as f64;
+                let excess = balance / balance_weight(before);
+                logs[index + 1] = mean_before + excess;
+                mean_before += excess / (before + 1.0);
+            }
+        }))
+    }
+
+    /// The number of samples.
+    pub fn sample_count(&self) -> usize {
+        self.logs.row_count()
+    }
+
+    /// The number of parts.
+    pub fn part_count(&self) -> usize {
+        self.logs.column_count()
+    }
+
+    /// The parts, scaled so that each sample sums to 1.
+    pub fn proportions(&self) -> Matrix {
+        self.logs.map_rows(self.part_count(), |logs, proportions| {
+            let largest = logs.iter().copied().fold(f64::MIN, f64::max);
+            for (proportion, log) in proportions.iter_mut().zip(logs) {
+                *proportion = (log - largest).exp();
+            }
+            let total: f64 = proportions.iter().sum();
+            proportions.iter_mut().for_each(|proportion| *proportion /= total);
+        })
+    }
+
+    /// Centred log-ratios: the log of each part over the geometric mean of its sample.
+    pub fn clr(&self) -> Matrix {
+        self.logs.map_rows(self.part_count(), |logs, clr| {
+            let mean = summary::mean(logs);
+            clr.iter_mut().zip(logs).for_each(|(ratio, log)| *ratio = log - mean);
+        })
+    }
+
+    /// Additive log-ratios: the log of every other part over part `reference`.
+    pub fn alr(&self, reference: usize) -> Result<Matrix, TransformError> {
+        check_reference(reference, self.part_count())?;
+        let others = (0..self.part_count()).filter(|&part| part != reference);
+        Ok(self.log_ratios(&Vec::from_iter(others.map(|part| (part, reference)))))
+    }
+
+    /// Isometric log-ratios in the Helmert basis, the default of R's compositions package.
+    ///
+    /// Coordinate k, from 1, is √(k/(k + 1)) times the log of part k + 1 over the geometric mean
+    /// of the k parts before it.
+    pub fn ilr(&self) -> Matrix {
+        self.logs.map_rows(self.part_count().saturating_sub(1), |logs, balances| {
+            let mut sum_before = 0.0;
+            for (index, balance) in balances.iter_mut().enumerate() {
+                let before = (index + 1) as f64;
+                sum_before += logs[index];
+                *balance = balance_weight(before) * (logs[index + 1] - sum_before / before);
+            }
+        })
+    }
+
+    /// One column for each `(numerator, denominator)`. Panics if there is no such part.
+    pub fn log_ratios(&self, ratios: &[(usize, usize)]) -> Matrix {
+        Matrix::from_fn(self.sample_count(), ratios.len(), |sample, ratio| {
+            let (numerator, denominator) = ratios[ratio];
+            self.logs[(sample, numerator)] - self.logs[(sample, denominator)]
+        })
+    }
+
+    /// The log-ratio of every pair of parts, in [condensed order](pairs).
+    pub fn pairwise_log_ratios(&self) -> Matrix {
+        self.log_ratios(&Vec::from_iter(pairs::all(self.part_count())))
+    }
+}
+
+fn balance_weight(parts_before: f64) -> f64 {
+    (parts_before / (parts_before + 1.0)).sqrt()
+}
+
+fn check_reference(reference: usize, parts: usize) -> Result<(), TransformError> {
+    if reference < parts {
+        Ok(())
+    } else {
+        Err(TransformError::NoSuchReference { reference, parts })
+    }
+}

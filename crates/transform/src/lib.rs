@@ -1,0 +1,13 @@
+#![doc = include_str!("../README.md")]
+
+mod composition;
+mod error;
+mod filter;
+mod thin;
+mod zeros;
+
+pub use composition::{Composition, closure};
+pub use error::TransformError;
+pub use filter::{Filtered, Prevalence, filter_by_prevalence, keep_features};
+pub use thin::{matched_depths, rarefy, thin};
+pub use zeros::{Prior, ZeroReplacement, multiplicative_delta};
