@@ -1,1 +1,18 @@
+#![doc = include_str!("../README.md")]
 
+mod error;
+mod options;
+mod prepared;
+mod scaled;
+mod signature;
+mod statistic;
+mod test;
+
+pub use error::SelEnergyError;
+pub use options::{Arm, Options};
+pub use prepared::Prepared;
+pub use ratiomics_select::{ForwardSearch, ScoredRatio, Selection};
+pub use scaled::scaled_combined_f;
+pub use signature::{Ratio, Signature};
+pub use statistic::SelEnergyStatistic;
+pub use test::{ArmResult, SelEnergyResult, test};

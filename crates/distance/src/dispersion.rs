@@ -1,0 +1,62 @@
+use fearless_simd::Level;
+use ratiomics_core::{DataError, Matrix, Partition, summary};
+
+use crate::decomposition::Moments;
+use crate::median::{Cloud, MedianSearch};
+use crate::{Decomposition, DistanceError, Ordination};
+
+/// The point of a group from which spread is measured.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Centre {
+    /// The point with the least summed distance to the group's samples. Resists outliers.
+    SpatialMedian,
+    /// The mean.
+    Centroid,
+}
+
+/// How widely each group is spread.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Dispersion {
+    /// Each sample's distance to the centre of its group.
+    pub distances: Vec<f64>,
+    /// The analysis of variance of those distances.
+    pub decomposition: Decomposition,
+}
+
+/// PERMDISP (Anderson 2006). Centres are found on the real and the imaginary axes separately.
+pub fn permdisp(
+    ordination: &Ordination,
+    groups: &Partition,
+    centre: Centre,
+) -> Result<Dispersion, DistanceError> {
+    DataError::check_shape("group labels", ordination.real().row_count(), groups.sample_count())?;
+    let mut distances = vec![0.0; groups.sample_count()];
+    let mut moments = Vec::new();
+    for members in groups.members() {
+        let [real, imaginary] = [ordination.real(), ordination.imaginary()]
+            .map(|points| distances_to_centre(points, &members, centre));
+        let net =
+            |(real, imaginary): (f64, f64)| (real.powi(2) - imaginary.powi(2)).max(0.0).sqrt();
+        let spread = Vec::from_iter(real.into_iter().zip(imaginary).map(net));
+        members.iter().zip(&spread).for_each(|(&sample, &distance)| distances[sample] = distance);
+        moments.push(Moments {
+            size: spread.len(),
+            mean: summary::mean(&spread),
+            sum_of_squares: summary::sum_of_squares(&spread),
+        });
+    }
+    Ok(Dispersion { distances, decomposition: Decomposition::of_moments(moments.into_iter()) })
+}
+
+fn distances_to_centre(points: &Matrix, members: &[usize], centre: Centre) -> Vec<f64> {
+    let mut cloud = Cloud::new(members.len());
+    for axis in 0..points.column_count() {
+        cloud.push_axis(members.iter().map(|&sample| points[(sample, axis)]));
+    }
+    let mut search = MedianSearch::new(Level::new());
+    match centre {
+        Centre::SpatialMedian => search.solve(&cloud),
+        Centre::Centroid => search.start_at_centroid(&cloud),
+    }
+    search.distances()[..members.len()].to_vec()
+}

@@ -1,0 +1,344 @@
+//! The spatial median, by Weiszfeld's iteration with two changes.
+//!
+//! Weiszfeld moves to the mean of the points weighted by 1/distance. That crawls near a data point
+//! and is undefined on one, which is just where the median of sparse counts often lies. So the
+//! nearest point and its duplicates, the *anchor*, keep their exact distance term, and pull the
+//! weighted mean of the others a fixed length towards them. Secant extrapolation (Anderson
+//! acceleration of depth 1) then about halves the number of steps.
+
+use fearless_simd::{Level, dispatch, f64x8, prelude::*};
+use ratiomics_core::summary;
+
+use crate::decomposition::Moments;
+
+const LANES: usize = 8;
+/// The remaining error is taken to be at most this many steps, true at any rate up to 0.9.
+const STEPS_OF_ERROR: f64 = 10.0;
+/// The search ends when the error is below this share of the mean distance.
+const TOLERANCE: f64 = 1e-9;
+/// Reached only where the summed distance is flat to rounding along some direction.
+const MOST_STEPS: usize = 2000;
+
+/// One group's points, centred on their mean and stored axis by axis in whole vectors.
+#[derive(Clone, Debug)]
+pub(crate) struct Cloud {
+    size: usize,
+    /// 0 for a point. ∞ for a filler, which puts it infinitely far from any centre.
+    fillers: Vec<f64>,
+    coordinates: Vec<f64>,
+    /// For each axis, the sum of squares along it and all before it.
+    sums_of_squares: Vec<f64>,
+}
+
+impl Cloud {
+    pub fn new(size: usize) -> Self {
+        let mut fillers = vec![0.0; size];
+        fillers.resize(size.next_multiple_of(LANES), f64::INFINITY);
+        Self { size, fillers, coordinates: Vec::new(), sums_of_squares: Vec::new() }
+    }
+
+    /// Adds one coordinate to each point, and returns the moments of those coordinates.
+    pub fn push_axis(&mut self, values: impl Iterator<Item = f64>) -> Moments {
+        let start = self.coordinates.len();
+        self.coordinates.extend(values);
+        let axis = &mut self.coordinates[start..];
+        let mean = summary::mean(axis);
+        axis.iter_mut().for_each(|value| *value -= mean);
+        let sum_of_squares = axis.iter().map(|value| value * value).sum();
+        self.sums_of_squares.push(self.sum_of_squares() + sum_of_squares);
+        self.coordinates.resize(start + self.fillers.len(), 0.0);
+        Moments { size: self.size, mean, sum_of_squares }
+    }
+
+    /// Keeps the first `axes` axes.
+    pub fn truncate(&mut self, axes: usize) {
+        self.coordinates.truncate(axes * self.fillers.len());
+        self.sums_of_squares.truncate(axes);
+    }
+
+    fn sum_of_squares(&self) -> f64 {
+        self.sums_of_squares.last().copied().unwrap_or(0.0)
+    }
+
+    #[inline(always)]
+    fn axes(&self) -> std::slice::ChunksExact<'_, f64> {
+        self.coordinates.chunks_exact(self.fillers.len())
+    }
+}
+
+/// The search for a cloud's spatial median, which can be read after any step.
+#[derive(Clone, Debug)]
+pub(crate) struct MedianSearch {
+    level: Level,
+    centre: Vec<f64>,
+    distances: Vec<f64>,
+    mean_distance: f64,
+    /// 1/distance, but 0 for the anchor.
+    weights: Vec<f64>,
+    /// The nearest point and its duplicates.
+    anchor: Vec<usize>,
+    /// Where a plain step from the centre leads.
+    proposal: Vec<f64>,
+    /// The last centre and its proposal; empty if there is nothing to extrapolate from.
+    history: Vec<(f64, f64)>,
+    /// How far the median may be from the centre.
+    error: f64,
+    /// The steepest that the mean distance can fall between the centre and the median.
+    slope: f64,
+    steps: usize,
+}
+
+impl MedianSearch {
+    pub fn new(level: Level) -> Self {
+        Self {
+            level,
+            centre: Vec::new(),
+            distances: Vec::new(),
+            mean_distance: 0.0,
+            weights: Vec::new(),
+            anchor: Vec::new(),
+            proposal: Vec::new(),
+            history: Vec::new(),
+            error: 0.0,
+            slope: 0.0,
+            steps: 0,
+        }
+    }
+
+    /// Finds the median. Starting from the median of each axis settles which one is meant where
+    /// there are many, as between two points.
+    pub fn solve(&mut self, cloud: &Cloud) {
+        let median = |axis: &[f64]| summary::median(axis[..cloud.size].iter().copied());
+        self.start(cloud, cloud.axes().map(median));
+        while !self.has_converged() {
+            self.step(cloud);
+        }
+    }
+
+    pub fn start_at_centroid(&mut self, cloud: &Cloud) {
+        self.start(cloud, cloud.axes().map(|_| 0.0));
+    }
+
+    /// Starts from the median of the same cloud without its last axis.
+    pub fn start_from(&mut self, cloud: &Cloud, without_last: &Self) {
+        let axis = &cloud.coordinates[cloud.coordinates.len() - cloud.fillers.len()..];
+        let Self { centre, distances, weights, anchor, mean_distance, .. } = without_last;
+        let anchor_weight = distances[anchor[0]].max(0.1 * mean_distance).max(1e-100).recip();
+        let pulls = weights.iter().zip(axis).map(|(weight, value)| weight * value);
+        let pull =
+            pulls.sum::<f64>() + anchor_weight * anchor.iter().map(|&i| axis[i]).sum::<f64>();
+        let weight = weights.iter().sum::<f64>() + anchor_weight * anchor.len() as f64;
+        self.start(cloud, centre.iter().copied().chain([pull / weight]));
+    }
+
+    fn start(&mut self, cloud: &Cloud, centre: impl Iterator<Item = f64>) {
+        self.centre.clear();
+        self.centre.extend(centre);
+        self.proposal.resize(self.centre.len(), 0.0);
+        self.distances.resize(cloud.fillers.len(), 0.0);
+        self.weights.resize(cloud.fillers.len(), 0.0);
+        self.history.clear();
+        self.steps = 0;
+        self.measure(cloud);
+    }
+
+    pub fn has_converged(&self) -> bool {
+        self.error <= TOLERANCE * self.mean_distance || self.steps >= MOST_STEPS
+    }
+
+    /// Moves closer to the median.
+    pub fn step(&mut self, cloud: &Cloud) {
+        self.steps += 1;
+        let (before, share) = (self.mean_distance, self.secant_share());
+        self.history.resize(self.centre.len(), (0.0, 0.0));
+        for ((centre, &proposal), last) in
+            self.centre.iter_mut().zip(&self.proposal).zip(&mut self.history)
+        {
+            let next = proposal - share * (proposal - last.1);
+            *last = (*centre, proposal);
+            *centre = next;
+        }
+        self.measure(cloud);
+        // The extrapolation overshot. A plain step never does.
+        if self.mean_distance > before * (1.0 + 1e-14) {
+            self.centre.clear();
+            self.centre.extend(self.history.drain(..).map(|(_, proposal)| proposal));
+            self.measure(cloud);
+        }
+    }
+
+    /// The share of the last step that, mixed into this one, makes it shortest.
+    fn secant_share(&self) -> f64 {
+        let (mut overlap, mut length) = (0.0, 0.0);
+        for ((centre, proposal), last) in self.centre.iter().zip(&self.proposal).zip(&self.history)
+        {
+            let change = (proposal - centre) - (last.1 - last.0);
+            overlap += (proposal - centre) * change;
+            length += change * change;
+        }
+        if length > 0.0 { (overlap / length).max(-100.0) } else { 0.0 }
+    }
+
+    /// Each point's distance to the centre, followed by fillers.
+    pub fn distances(&self) -> &[f64] {
+        &self.distances
+    }
+
+    /// The moments of the distances to the centre.
+    pub fn moments(&self, cloud: &Cloud) -> Moments {
+        let excess = self.squared_offset() - self.mean_distance.powi(2);
+        let sum_of_squares = cloud.sum_of_squares() + cloud.size as f64 * excess;
+        Moments { size: cloud.size, mean: self.mean_distance, sum_of_squares }
+    }
+
+    /// How much lower the mean and the sum of squares of [`Self::moments`] may be at the median.
+    pub fn possible_falls(&self, cloud: &Cloud) -> (f64, f64) {
+        (
+            self.slope * self.error,
+            2.0 * cloud.size as f64 * self.squared_offset().sqrt() * self.error,
+        )
+    }
+
+    /// The squared distance from the centre to the centroid.
+    fn squared_offset(&self) -> f64 {
+        self.centre.iter().map(|value| value * value).sum()
+    }
+
+    /// Brings everything that depends on the centre up to date.
+    fn measure(&mut self, cloud: &Cloud) {
+        let weight = dispatch!(self.level, simd => {
+            let nearest = self.measure_distances(simd, cloud);
+            self.weigh(simd, cloud, nearest);
+            self.weighted_mean(simd, cloud)
+        });
+
+        let (size, anchored) = (cloud.size as f64, self.anchor.len() as f64);
+        let anchor = || cloud.axes().map(|axis| axis[self.anchor[0]]);
+        let gap = distance(self.proposal.iter().copied(), anchor());
+        let kept = if weight * gap > anchored { 1.0 - anchored / (weight * gap) } else { 0.0 };
+        for (proposal, anchor) in self.proposal.iter_mut().zip(anchor()) {
+            *proposal = anchor + kept * (*proposal - anchor);
+        }
+
+        let step = distance(self.proposal.iter().copied(), self.centre.iter().copied());
+        // Close neighbours have large weights, which shorten the step without the end being near.
+        let crowding = (weight * self.mean_distance / size).max(1.0);
+        self.error = STEPS_OF_ERROR * crowding * step;
+        self.slope = (weight * step + anchored) / size;
+    }
+
+    /// Returns the smallest distance.
+    #[inline(always)]
+    fn measure_distances<S: Simd>(&mut self, simd: S, cloud: &Cloud) -> f64 {
+        let zero = f64x8::splat(simd, 0.0);
+        let (mut sum, mut nearest) = (zero, f64x8::splat(simd, f64::INFINITY));
+        for (block, distances) in self.distances.chunks_exact_mut(LANES).enumerate() {
+            let fillers = f64x8::from_slice(simd, &cloud.fillers[block * LANES..][..LANES]);
+            let mut squared = fillers;
+            for (axis, &centre) in self.centre.iter().enumerate() {
+                let start = axis * cloud.fillers.len() + block * LANES;
+                let gap = f64x8::from_slice(simd, &cloud.coordinates[start..][..LANES]) - centre;
+                squared = gap.mul_add(gap, squared);
+            }
+            let distance = squared.sqrt();
+            distance.store_slice(distances);
+            sum += fillers.simd_eq(zero).select(distance, zero);
+            nearest = nearest.min(distance);
+        }
+        self.mean_distance = sum.reduce_sum() / cloud.size as f64;
+        nearest.reduce_min()
+    }
+
+    #[inline(always)]
+    fn weigh<S: Simd>(&mut self, simd: S, cloud: &Cloud, nearest: f64) {
+        let coincident = 1e-11 * self.mean_distance;
+        self.anchor.clear();
+        for (block, distances) in self.distances.chunks_exact(LANES).enumerate() {
+            let distances = f64x8::from_slice(simd, distances);
+            distances.recip().store_slice(&mut self.weights[block * LANES..][..LANES]);
+            let mut as_near = distances.simd_le(nearest + coincident).to_bitmask();
+            while as_near != 0 {
+                let point = block * LANES + as_near.trailing_zeros() as usize;
+                as_near &= as_near - 1;
+                let duplicates = |&first: &usize| {
+                    cloud.axes().all(|axis| (axis[point] - axis[first]).abs() <= 2.0 * coincident)
+                };
+                if point < cloud.size && self.anchor.first().is_none_or(duplicates) {
+                    self.anchor.push(point);
+                    self.weights[point] = 0.0;
+                }
+            }
+        }
+        // Only coordinates that are not numbers leave no point nearest.
+        if self.anchor.is_empty() {
+            self.anchor.push(0);
+        }
+    }
+
+    /// Proposes the weighted mean, and returns the total weight.
+    #[inline(always)]
+    fn weighted_mean<S: Simd>(&mut self, simd: S, cloud: &Cloud) -> f64 {
+        let mut weight = f64x8::splat(simd, 0.0);
+        for weights in self.weights.chunks_exact(LANES) {
+            weight += f64x8::from_slice(simd, weights);
+        }
+        let weight = weight.reduce_sum();
+        let scale = if weight > 0.0 { weight.recip() } else { 0.0 };
+        for (proposal, axis) in self.proposal.iter_mut().zip(cloud.axes()) {
+            let mut pull = f64x8::splat(simd, 0.0);
+            for (values, weights) in axis.chunks_exact(LANES).zip(self.weights.chunks_exact(LANES))
+            {
+                pull =
+                    f64x8::from_slice(simd, values).mul_add(f64x8::from_slice(simd, weights), pull);
+            }
+            *proposal = pull.reduce_sum() * scale;
+        }
+        weight
+    }
+}
+
+fn distance(one: impl Iterator<Item = f64>, other: impl Iterator<Item = f64>) -> f64 {
+    one.zip(other).map(|(x, y)| (x - y).powi(2)).sum::<f64>().sqrt()
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use ratiomics_core::Matrix;
+    use ratiomics_testkit::{assert_all_close, matrices, seeded};
+
+    use super::*;
+
+    /// Coordinates with so many ties that the median is often a data point.
+    fn points() -> impl Strategy<Value = Matrix> {
+        matrices(1..30usize, 1..6usize, prop_oneof![3 => Just(0.0), 1 => Just(1.0), 2 => -3.0..3.0])
+    }
+
+    proptest! {
+        #![proptest_config(seeded(500))]
+
+        /// The unit vectors towards the points cancel, up to the number of points at the median.
+        #[test]
+        fn the_median_meets_its_optimality_condition(points in points()) {
+            let mut cloud = Cloud::new(points.row_count());
+            for axis in 0..points.column_count() {
+                cloud.push_axis(points.column(axis));
+            }
+            for level in [Level::new(), Level::baseline()] {
+                let mut search = MedianSearch::new(level);
+                search.solve(&cloud);
+                let gaps = Matrix::from_fn(cloud.size, points.column_count(), |point, axis| {
+                    cloud.axes().nth(axis).unwrap()[point] - search.centre[axis]
+                });
+                let length = |gap: &[f64]| gap.iter().map(|x| x * x).sum::<f64>().sqrt();
+                let lengths = Vec::from_iter(gaps.rows().map(length));
+                assert_all_close(&search.distances[..cloud.size], &lengths, 1e-12);
+
+                let away = || (0..cloud.size).filter(|&point| lengths[point] > 1e-7);
+                let pull = |axis| away().map(|point| gaps[(point, axis)] / lengths[point]).sum();
+                let resultant = length(&Vec::from_iter((0..points.column_count()).map(pull)));
+                prop_assert!(resultant <= (cloud.size - away().count()) as f64 + 1e-6, "{resultant}");
+            }
+        }
+    }
+}

@@ -1,0 +1,47 @@
+use ratiomics_select::ForwardSearch;
+
+/// The statistic that a forward search raises.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Arm {
+    /// DISCO F with exponent 1, for differences in location.
+    Energy,
+    /// PERMANOVA F plus PERMDISP F, for differences in location and spread.
+    Combined,
+}
+
+impl Arm {
+    /// `"energy"` or `"combined"`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Energy => "energy",
+            Self::Combined => "combined",
+        }
+    }
+
+    /// Its weight when both arms are combined.
+    pub fn weight(self) -> f64 {
+        match self {
+            Self::Energy => 0.8,
+            Self::Combined => 0.2,
+        }
+    }
+}
+
+/// The choices within SelEnergyPerm.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    /// Runs only this arm. It must be chosen before looking at the data. By default both run.
+    pub arm: Option<Arm>,
+    /// When the search ends.
+    pub search: ForwardSearch,
+}
+
+impl Options {
+    /// The arms to run.
+    pub fn arms(&self) -> &[Arm] {
+        match &self.arm {
+            Some(arm) => std::slice::from_ref(arm),
+            None => &[Arm::Energy, Arm::Combined],
+        }
+    }
+}

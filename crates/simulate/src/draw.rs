@@ -1,0 +1,81 @@
+//! Draws from the multivariate distributions that the scenarios share.
+
+use faer::{Mat, MatRef, Side};
+use rand::RngExt;
+use rand_distr::{Binomial, Distribution, Gamma, Open01, StandardNormal};
+use ratiomics_core::{Generator, Matrix};
+use ratiomics_transform::Composition;
+
+pub(crate) fn normal(generator: &mut Generator) -> f64 {
+    generator.sample(StandardNormal)
+}
+
+/// The proportions that have these logarithms, up to a constant in each row.
+pub(crate) fn proportions(logs: &Matrix) -> Matrix {
+    Composition::from_clr(logs).expect("generators draw finite logarithms").proportions()
+}
+
+/// The logarithm of a gamma variate. Closing the exponentials of such gives a Dirichlet draw.
+///
+/// For small shapes the variate itself underflows, so this uses Γ(a) = Γ(a + 1) × U^(1/a).
+pub(crate) fn log_gamma(shape: f64, generator: &mut Generator) -> f64 {
+    let boosted: f64 = Gamma::new(shape + 1.0, 1.0).expect("shapes are positive").sample(generator);
+    boosted.ln() + generator.sample::<f64, _>(Open01).ln() / shape
+}
+
+/// Spreads `depth` reads over `counts` by the multinomial distribution.
+pub(crate) fn multinomial(
+    proportions: &[f64],
+    mut depth: u64,
+    counts: &mut [f64],
+    generator: &mut Generator,
+) {
+    // Summed from the end, so that the last chance is exactly 1.
+    let mut remaining = 0.0;
+    for (count, proportion) in counts.iter_mut().zip(proportions).rev() {
+        remaining += proportion;
+        *count = if remaining > 0.0 { proportion / remaining } else { 0.0 };
+    }
+    for count in counts {
+        let reads =
+            Binomial::new(depth, *count).expect("chances are within [0, 1]").sample(generator);
+        (*count, depth) = (reads as f64, depth - reads);
+    }
+}
+
+/// A multivariate normal distribution with mean zero, held as its eigendecomposition.
+pub(crate) struct Gaussian {
+    axes: Mat<f64>,
+    /// The variance along each axis, in rising order.
+    variances: Vec<f64>,
+}
+
+impl Gaussian {
+    /// Takes the nearest covariance matrix to a symmetric one, by zeroing negative eigenvalues.
+    pub fn nearest(symmetric: MatRef<f64>) -> Self {
+        let eigen = symmetric.self_adjoint_eigen(Side::Lower).expect("the matrix is finite");
+        let variances = eigen.S().column_vector().iter().map(|value| value.max(0.0)).collect();
+        Self { axes: eigen.U().to_owned(), variances }
+    }
+
+    pub fn least_variance(&self) -> f64 {
+        self.variances[0]
+    }
+
+    /// Adds `ridge` times the identity to the covariance.
+    pub fn widened(mut self, ridge: f64) -> Self {
+        self.variances.iter_mut().for_each(|variance| *variance += ridge);
+        self
+    }
+
+    /// One row for each sample.
+    pub fn draw(&self, samples: usize, generator: &mut Generator) -> Matrix {
+        let dimensions = self.variances.len();
+        let scores = Matrix::from_fn(samples, dimensions, |_, axis| {
+            self.variances[axis].sqrt() * normal(generator)
+        });
+        let draws = MatRef::from_row_major_slice(scores.values(), samples, dimensions)
+            * self.axes.transpose();
+        Matrix::from_fn(samples, dimensions, |sample, dimension| draws[(sample, dimension)])
+    }
+}

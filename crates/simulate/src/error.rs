@@ -1,0 +1,14 @@
+/// Why a scenario cannot be set up.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe each variant and field")]
+pub enum SimulateError {
+    #[error("this scenario needs at least {least} {what}, but was given {found}")]
+    TooFew { what: &'static str, least: usize, found: usize },
+}
+
+impl SimulateError {
+    pub(crate) fn check_count(what: &'static str, least: usize, found: usize) -> Result<(), Self> {
+        if found >= least { Ok(()) } else { Err(Self::TooFew { what, least, found }) }
+    }
+}
