@@ -1,1 +1,18 @@
-fn main() {}
+//! Project automation, run as `cargo xtask <task>`. It uses the libraries as any other program would.
+
+mod calibrate;
+
+use clap::Parser;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Measure how often each test rejects a true null hypothesis
+    Calibrate(calibrate::Args),
+}
+
+fn main() -> anyhow::Result<()> {
+    match Task::parse() {
+        Task::Calibrate(args) => calibrate::run(&args),
+    }
+}

@@ -1,1 +1,72 @@
-fn main() {}
+//! The `ratiomics` command: flags in, messages and files out. The statistics live in the libraries.
+
+mod dropped;
+mod hint;
+mod input;
+mod inspect;
+mod output;
+mod progress;
+mod table;
+mod test;
+mod transform;
+mod words;
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+/// Statistics of sequencing counts, for microbiome and RNA-seq studies
+#[derive(Parser)]
+#[command(version, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Number of threads, which changes no result [default: all cores]
+    #[arg(long, global = true, value_name = "N", display_order = 900)]
+    threads: Option<NonZeroUsize>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show what is read, joined and dropped: depths, zeros and groups
+    Inspect(inspect::Args),
+    /// Test whether the community is associated with an outcome
+    Test(test::Args),
+    /// Write a filtered, zero-replaced or log-ratio table
+    Transform(transform::Args),
+}
+
+fn main() -> ExitCode {
+    let Err(error) = run(Cli::parse()) else { return ExitCode::SUCCESS };
+    // Whoever reads the output, such as `head`, has seen enough.
+    if error
+        .downcast_ref::<io::Error>()
+        .is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+    {
+        return ExitCode::SUCCESS;
+    }
+    tell("error", format_args!("{error:#}"));
+    if let Some(hint) = hint::hint(&error) {
+        tell("hint", hint);
+    }
+    ExitCode::FAILURE
+}
+
+fn run(cli: Cli) -> anyhow::Result<()> {
+    if let Some(threads) = cli.threads {
+        rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
+    }
+    match cli.command {
+        Command::Inspect(args) => inspect::run(&args),
+        Command::Test(args) => test::run(&args),
+        Command::Transform(args) => transform::run(&args),
+    }
+}
+
+/// Writes a line to standard error. If that is closed, there is nobody left to tell.
+fn tell(kind: &str, message: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{kind}: {message}");
+}

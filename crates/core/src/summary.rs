@@ -1,14 +1,25 @@
 //! Summaries of a list of numbers. Each is NaN where there are too few numbers to define it.
 
+/// The sum of `term` of each value.
+///
+/// Eight running sums in a fixed order let the compiler vectorise what it may not reorder itself.
+#[inline]
+pub fn sum_by(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
+    let (blocks, rest) = values.as_chunks::<8>();
+    let add = |sums: [f64; 8], block: &[f64; 8]| std::array::from_fn(|i| sums[i] + term(block[i]));
+    let [a, b, c, d, e, f, g, h] = blocks.iter().fold([0.0; 8], add);
+    ((a + e) + (c + g)) + ((b + f) + (d + h)) + rest.iter().map(|&value| term(value)).sum::<f64>()
+}
+
 /// The arithmetic mean.
 pub fn mean(values: &[f64]) -> f64 {
-    values.iter().sum::<f64>() / values.len() as f64
+    sum_by(values, |value| value) / values.len() as f64
 }
 
 /// The sum of squared deviations from the mean.
 pub fn sum_of_squares(values: &[f64]) -> f64 {
     let mean = mean(values);
-    values.iter().map(|value| (value - mean).powi(2)).sum()
+    sum_by(values, |value| (value - mean).powi(2))
 }
 
 /// The sample standard deviation, with divisor n − 1.

@@ -85,6 +85,16 @@ impl CountTable {
         self.values.values().iter().all(|&value| value as u64 as f64 == value)
     }
 
+    /// The IDs of the samples that `other` lacks.
+    pub fn samples_not_in(&self, other: &Self) -> Vec<String> {
+        difference(&self.samples, &other.samples)
+    }
+
+    /// The IDs of the features that `other` lacks.
+    pub fn features_not_in(&self, other: &Self) -> Vec<String> {
+        difference(&self.features, &other.features)
+    }
+
     /// The same IDs with other values.
     pub fn with_values(&self, values: Matrix) -> Result<Self, DataError> {
         Self::new(&self.samples, &self.features, values)
@@ -108,6 +118,11 @@ impl CountTable {
     pub fn select_features(&self, features: &[usize]) -> Result<Self, DataError> {
         self.select(&Vec::from_iter(0..self.samples.len()), features)
     }
+}
+
+fn difference(ids: &[String], others: &[String]) -> Vec<String> {
+    let others: HashSet<_> = others.iter().collect();
+    ids.iter().filter(|id| !others.contains(id)).cloned().collect()
 }
 
 fn unique_ids(

@@ -44,7 +44,7 @@ impl Cloud {
         let axis = &mut self.coordinates[start..];
         let mean = summary::mean(axis);
         axis.iter_mut().for_each(|value| *value -= mean);
-        let sum_of_squares = axis.iter().map(|value| value * value).sum();
+        let sum_of_squares = summary::sum_by(axis, |value| value * value);
         self.sums_of_squares.push(self.sum_of_squares() + sum_of_squares);
         self.coordinates.resize(start + self.fillers.len(), 0.0);
         Moments { size: self.size, mean, sum_of_squares }
@@ -77,6 +77,8 @@ pub(crate) struct MedianSearch {
     weights: Vec<f64>,
     /// The nearest point and its duplicates.
     anchor: Vec<usize>,
+    /// Their coordinates.
+    at_anchor: Vec<f64>,
     /// Where a plain step from the centre leads.
     proposal: Vec<f64>,
     /// The last centre and its proposal; empty if there is nothing to extrapolate from.
@@ -97,6 +99,7 @@ impl MedianSearch {
             mean_distance: 0.0,
             weights: Vec::new(),
             anchor: Vec::new(),
+            at_anchor: Vec::new(),
             proposal: Vec::new(),
             history: Vec::new(),
             error: 0.0,
@@ -201,7 +204,7 @@ impl MedianSearch {
 
     /// The squared distance from the centre to the centroid.
     fn squared_offset(&self) -> f64 {
-        self.centre.iter().map(|value| value * value).sum()
+        summary::sum_by(&self.centre, |value| value * value)
     }
 
     /// Brings everything that depends on the centre up to date.
@@ -213,14 +216,16 @@ impl MedianSearch {
         });
 
         let (size, anchored) = (cloud.size as f64, self.anchor.len() as f64);
-        let anchor = || cloud.axes().map(|axis| axis[self.anchor[0]]);
-        let gap = distance(self.proposal.iter().copied(), anchor());
+        self.at_anchor.clear();
+        self.at_anchor
+            .extend(cloud.coordinates.iter().skip(self.anchor[0]).step_by(cloud.fillers.len()));
+        let gap = distance(&self.proposal, &self.at_anchor);
         let kept = if weight * gap > anchored { 1.0 - anchored / (weight * gap) } else { 0.0 };
-        for (proposal, anchor) in self.proposal.iter_mut().zip(anchor()) {
+        for (proposal, anchor) in self.proposal.iter_mut().zip(&self.at_anchor) {
             *proposal = anchor + kept * (*proposal - anchor);
         }
 
-        let step = distance(self.proposal.iter().copied(), self.centre.iter().copied());
+        let step = distance(&self.proposal, &self.centre);
         // Close neighbours have large weights, which shorten the step without the end being near.
         let crowding = (weight * self.mean_distance / size).max(1.0);
         self.error = STEPS_OF_ERROR * crowding * step;
@@ -230,19 +235,21 @@ impl MedianSearch {
     /// Returns the smallest distance.
     #[inline(always)]
     fn measure_distances<S: Simd>(&mut self, simd: S, cloud: &Cloud) -> f64 {
+        self.distances.copy_from_slice(&cloud.fillers);
+        for (axis, &centre) in cloud.axes().zip(&self.centre) {
+            for (values, squared) in
+                axis.chunks_exact(LANES).zip(self.distances.chunks_exact_mut(LANES))
+            {
+                let gap = f64x8::from_slice(simd, values) - centre;
+                gap.mul_add(gap, f64x8::from_slice(simd, squared)).store_slice(squared);
+            }
+        }
         let zero = f64x8::splat(simd, 0.0);
         let (mut sum, mut nearest) = (zero, f64x8::splat(simd, f64::INFINITY));
-        for (block, distances) in self.distances.chunks_exact_mut(LANES).enumerate() {
-            let fillers = f64x8::from_slice(simd, &cloud.fillers[block * LANES..][..LANES]);
-            let mut squared = fillers;
-            for (axis, &centre) in self.centre.iter().enumerate() {
-                let start = axis * cloud.fillers.len() + block * LANES;
-                let gap = f64x8::from_slice(simd, &cloud.coordinates[start..][..LANES]) - centre;
-                squared = gap.mul_add(gap, squared);
-            }
-            let distance = squared.sqrt();
+        for distances in self.distances.chunks_exact_mut(LANES) {
+            let distance = f64x8::from_slice(simd, distances).sqrt();
             distance.store_slice(distances);
-            sum += fillers.simd_eq(zero).select(distance, zero);
+            sum += distance.simd_lt(f64::INFINITY).select(distance, zero);
             nearest = nearest.min(distance);
         }
         self.mean_distance = sum.reduce_sum() / cloud.size as f64;
@@ -297,8 +304,8 @@ impl MedianSearch {
     }
 }
 
-fn distance(one: impl Iterator<Item = f64>, other: impl Iterator<Item = f64>) -> f64 {
-    one.zip(other).map(|(x, y)| (x - y).powi(2)).sum::<f64>().sqrt()
+fn distance(one: &[f64], other: &[f64]) -> f64 {
+    one.iter().zip(other).map(|(x, y)| (x - y).powi(2)).sum::<f64>().sqrt()
 }
 
 #[cfg(test)]

@@ -1,1 +1,13 @@
+#![doc = include_str!("../README.md")]
 
+mod analysis;
+mod depth;
+mod error;
+mod method;
+mod study;
+
+pub use analysis::{Analysis, Settings, run};
+pub use depth::{DepthAction, DepthCheck, Rarefy};
+pub use error::AnalysisError;
+pub use method::{Finding, Method};
+pub use study::Study;

@@ -11,7 +11,7 @@ mod test;
 pub use error::SelEnergyError;
 pub use options::{Arm, Options};
 pub use prepared::Prepared;
-pub use ratiomics_select::{ForwardSearch, ScoredRatio, Selection};
+pub use ratiomics_select::{ForwardSearch, ScoredRatio, SelectError, Selection};
 pub use scaled::scaled_combined_f;
 pub use signature::{Ratio, Signature};
 pub use statistic::SelEnergyStatistic;

@@ -45,7 +45,7 @@ impl StructuredNull {
                 in_b.shuffle(generator);
                 let cluster = |subject: usize| {
                     let size = 1 + subject / 4;
-                    (size, in_b.get(subject).map_or(size - 3, |&in_b| size * usize::from(in_b)))
+                    (size, in_b.get(subject).map_or(size / 3, |&in_b| size * usize::from(in_b)))
                 };
                 (0..20).map(cluster).collect()
             }

@@ -286,7 +286,9 @@ fn gather_cut_counts(
     places: &[Place],
     running: &mut Vec<[u32; 2]>,
 ) {
-    let counts = |place: usize| groups.map(|group| group.counts[place].0[lane] as u32);
+    // Adding 2²³ leaves a whole number in the low bits, without the range checks of a cast.
+    let whole = |count: f32| (count + 8_388_608.0).to_bits() & 0xffff;
+    let counts = |place: usize| groups.map(|group| whole(group.counts[place].0[lane]));
     running.clear();
     running.push([0; 2]);
     running.extend(

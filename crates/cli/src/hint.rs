@@ -1,0 +1,52 @@
+//! The flag that mends an error. Libraries name the remedy, but know nothing of flags.
+
+use ratiomics_io::{Problem, ReadError};
+use ratiomics_omnibus::AnalysisError;
+use ratiomics_permute::PermuteError;
+use ratiomics_selenergy::{SelEnergyError, SelectError};
+use ratiomics_transform::TransformError;
+
+const LOWER_PREVALENCE: &str = "--min-prevalence 0 keeps every feature that is not all zero";
+
+pub fn hint(error: &anyhow::Error) -> Option<&'static str> {
+    let reading = error.downcast_ref().and_then(for_reading);
+    let analysis = error.downcast_ref().and_then(for_analysis);
+    reading.or(analysis).or(error.downcast_ref().and_then(for_transform))
+}
+
+fn for_reading(error: &ReadError) -> Option<&'static str> {
+    Some(match *error.problem {
+        Problem::NotUtf8 => "for text from Excel on Windows, try --encoding windows-1252",
+        Problem::AmbiguousNumber(_) => "pass --decimal-mark point or --decimal-mark comma",
+        Problem::AmbiguousOrientation => "pass --samples-in rows or --samples-in columns",
+        Problem::WrongOrientation => "leave out --samples-in",
+        Problem::StrayWords { .. } => {
+            "if an outcome's values are all labels, pass --outcome-type categorical"
+        }
+        _ => return None,
+    })
+}
+
+fn for_analysis(error: &AnalysisError) -> Option<&'static str> {
+    Some(match error {
+        AnalysisError::NeedsGroups(_) => {
+            "if its numbers stand for groups, pass --outcome-type categorical"
+        }
+        AnalysisError::Permute(PermuteError::NothingToExchange) => "see --strata and --subject",
+        AnalysisError::SelEnergy(SelEnergyError::TooFewFeatures(_)) => LOWER_PREVALENCE,
+        AnalysisError::SelEnergy(SelEnergyError::Select(SelectError::TooManyFeatures {
+            ..
+        })) => "raise --min-prevalence",
+        AnalysisError::Transform(error) => return for_transform(error),
+        _ => return None,
+    })
+}
+
+fn for_transform(error: &TransformError) -> Option<&'static str> {
+    Some(match error {
+        TransformError::NoFeatureLeft(_) => LOWER_PREVALENCE,
+        TransformError::NoPrior(_) => "raise --min-prevalence, or pass --zeros multiplicative",
+        TransformError::TooDeep { .. } => "lower --rarefy",
+        _ => return None,
+    })
+}

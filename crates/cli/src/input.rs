@@ -1,0 +1,113 @@
+//! The flags that say what to read.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use clap::ValueEnum;
+use ratiomics_core::{Seed, Variable};
+use ratiomics_io::{
+    Axis, Dataset, DecimalMark, Encoding, Metadata, ReadOptions, Sources, VariableKind,
+};
+use ratiomics_transform::Prevalence;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Input")]
+pub struct Input {
+    /// Counts or proportions, as TSV or CSV
+    #[arg(long, value_name = "FILE")]
+    table: PathBuf,
+
+    /// One row for each sample, with its ID first, as TSV or CSV
+    #[arg(long, value_name = "FILE")]
+    metadata: Option<PathBuf>,
+
+    /// Where the table has its samples [default: where the metadata's IDs are, else columns]
+    #[arg(long, value_name = "AXIS")]
+    samples_in: Option<AxisFlag>,
+
+    /// Encoding of text that is neither UTF-8 nor marked UTF-16, such as windows-1252
+    #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
+    encoding: Option<&'static Encoding>,
+
+    /// The decimal mark, where the numbers leave open what 1,234 means
+    #[arg(long, value_name = "MARK")]
+    decimal_mark: Option<MarkFlag>,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum AxisFlag {
+    Rows,
+    Columns,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum MarkFlag {
+    Point,
+    Comma,
+}
+
+impl Input {
+    /// Reads the study, without the samples that lack a value in one of `columns`.
+    pub fn load(&self, columns: &[&str]) -> Result<Dataset> {
+        let options = ReadOptions {
+            encoding: self.encoding,
+            decimal_mark: self.decimal_mark.map(|mark| match mark {
+                MarkFlag::Point => DecimalMark::Point,
+                MarkFlag::Comma => DecimalMark::Comma,
+            }),
+            samples_in: self.samples_in.map(|axis| match axis {
+                AxisFlag::Rows => Axis::Rows,
+                AxisFlag::Columns => Axis::Columns,
+            }),
+        };
+        let sources = Sources { table: &self.table, metadata: self.metadata.as_deref(), columns };
+        let dataset = ratiomics_io::load(&sources, &options)?;
+        dataset.notes.iter().for_each(|note| crate::tell("note", note));
+        Ok(dataset)
+    }
+
+    pub fn paths(&self) -> Vec<&Path> {
+        [Some(self.table.as_path()), self.metadata.as_deref()].into_iter().flatten().collect()
+    }
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+pub enum OutcomeType {
+    Categorical,
+    Continuous,
+}
+
+/// The metadata, which clap requires along with any flag that names a column.
+pub fn metadata(dataset: &Dataset) -> Result<&Metadata> {
+    dataset.metadata.as_ref().context("naming a column needs --metadata")
+}
+
+pub fn outcome(dataset: &Dataset, column: &str, kind: Option<OutcomeType>) -> Result<Variable> {
+    let kind = kind.map(|kind| match kind {
+        OutcomeType::Categorical => VariableKind::Categorical,
+        OutcomeType::Continuous => VariableKind::Continuous,
+    });
+    Ok(metadata(dataset)?.variable(column, kind)?)
+}
+
+#[derive(clap::Args)]
+pub struct SeedFlag {
+    /// Seed of all random draws
+    #[arg(long, value_name = "N", default_value_t = Seed::DEFAULT.get())]
+    seed: u64,
+}
+
+impl SeedFlag {
+    pub fn get(&self) -> Seed {
+        Seed::new(self.seed)
+    }
+}
+
+pub fn parse_prevalence(text: &str) -> Result<Prevalence> {
+    Ok(Prevalence::new(text.parse().context("expected a share such as 0.1")?)?)
+}
+
+fn parse_encoding(name: &str) -> Result<&'static Encoding> {
+    Encoding::for_label_no_replacement(name.as_bytes())
+        .context("expected a name such as windows-1252, macintosh, shift_jis or utf-16le")
+}

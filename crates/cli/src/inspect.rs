@@ -1,0 +1,80 @@
+//! `ratiomics inspect`
+
+use anyhow::Result;
+use ratiomics_core::{Variable, summary};
+use serde_json::Map;
+
+use crate::dropped::Dropped;
+use crate::input::{self, Input, OutcomeType};
+use crate::output::{Output, Results};
+use crate::words::{count, describe_outcome, percent, range, rounded};
+
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  ratiomics inspect --table table.tsv --metadata metadata.tsv --outcome group"
+)]
+pub struct Args {
+    /// Metadata column to summarise
+    #[arg(long, value_name = "COLUMN", requires = "metadata")]
+    outcome: Option<String>,
+
+    /// How to read the outcome [default: continuous if it has more than two distinct numbers]
+    #[arg(long, value_name = "TYPE", requires = "outcome")]
+    outcome_type: Option<OutcomeType>,
+
+    #[command(flatten)]
+    input: Input,
+
+    #[command(flatten)]
+    output: Output,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let dataset = args.input.load(args.outcome.as_deref().as_slice())?;
+    args.output.prepare()?;
+    let (table, depths) = (&dataset.table, dataset.table.depths());
+    let (samples, features, occurrences) =
+        (table.samples().len(), table.features().len(), table.occurrences());
+    let zeros = 1.0 - occurrences.iter().sum::<usize>() as f64 / (samples * features) as f64;
+    let absent = occurrences.iter().filter(|&&samples| samples == 0).count();
+    let (total, holds_counts) = (depths.iter().sum::<f64>(), table.holds_counts());
+
+    let mut results = Results::new("inspect");
+    results.set("samples", samples);
+    results.set("features", features);
+    results.set("total", total);
+    results.set("counts", holds_counts);
+    results.set("zero_fraction", zeros);
+    results.set("all_zero_features", absent);
+    let totals = table.samples().iter().cloned().zip(depths.iter().map(|&depth| depth.into()));
+    results.set("sample_totals", Map::from_iter(totals));
+
+    results.say(format!("{} and {}\n", count(samples, "sample"), count(features, "feature")));
+    let kind = if holds_counts { "counts" } else { "not whole numbers, so taken as proportions" };
+    results.item("Values", format!("{kind}; {} in all", rounded(total)));
+    results.item("Per sample", range(&depths));
+    results.item(
+        "Zeros",
+        format!("{} of the cells; {} never seen", percent(zeros), count(absent, "feature")),
+    );
+    if let Some(column) = &args.outcome {
+        let outcome = input::outcome(&dataset, column, args.outcome_type)?;
+        describe_outcome(&mut results, column, &outcome);
+        if let (Variable::Categorical(factor), true) = (&outcome, holds_counts) {
+            let mut groups =
+                Vec::from_iter(factor.levels().iter().zip(factor.partition().members()));
+            groups.sort();
+            let medians = groups.iter().map(|(name, members)| {
+                format!(
+                    "{name} {}",
+                    rounded(summary::median(members.iter().map(|&sample| depths[sample])))
+                )
+            });
+            results.item("Median depth", Vec::from_iter(medians).join(", "));
+        }
+    } else if let Some(metadata) = &dataset.metadata {
+        results.item("Metadata", ratiomics_io::excerpt(metadata.columns(), 30));
+    }
+    Dropped::new(&dataset).report(&mut results);
+    args.output.deliver(results, &args.input.paths())
+}

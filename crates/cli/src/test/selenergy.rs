@@ -1,0 +1,143 @@
+//! What SelEnergyPerm adds to a test's results: its arms and its signature.
+
+use ratiomics_core::Matrix;
+use ratiomics_omnibus::Study;
+use ratiomics_selenergy::{SelEnergyResult, Signature};
+use serde_json::{Map, json};
+
+use super::summary::LEVEL;
+use crate::output::Results;
+use crate::table::{Cell, Tsv, write_matrix};
+use crate::words::{count, rounded};
+
+/// The summary lists this many ratios.
+const MOST_SHOWN: usize = 10;
+
+pub fn describe<'a>(results: &mut Results<'a>, result: &'a SelEnergyResult, study: &'a Study) {
+    let arms = result.arms.iter().map(|arm| {
+        format!(
+            "{} F = {} (p = {})",
+            arm.arm.name(),
+            rounded(arm.statistic),
+            rounded(arm.p_value.get())
+        )
+    });
+    results.item("Arms", Vec::from_iter(arms).join(", "));
+    let components = result.arms.iter().map(|arm| {
+        json!({ "method": arm.arm.name(), "statistic": arm.statistic, "p_value": arm.p_value.get() })
+    });
+    results.set("components", Vec::from_iter(components));
+    results.set("arm", result.reported.arm.name());
+    results.set("scaled_combined_f", result.scaled_combined_f);
+
+    let signature = &result.signature;
+    let hub = signature.hub().map(|hub| format!(", centred on {hub}")).unwrap_or_default();
+    let ratios = count(signature.ratios().len(), "log-ratio");
+    results.say(format!("\nSignature of the {} arm: {ratios}{hub}", result.reported.arm.name()));
+    if result.p_value.get() > LEVEL {
+        results.say("The search finds some ratios even in pure noise, so do not interpret these.");
+    }
+    list_ratios(results, signature);
+    record_ratios(results, signature, study);
+
+    results.file("null.tsv", move |sink| {
+        let rows = (0..=result.p_value.permutations()).map(|row| row.to_string());
+        let arms = result.arms.iter().map(|arm| arm.arm.name().into());
+        write_matrix(
+            sink,
+            "relabelling",
+            &Vec::from_iter(rows),
+            &Vec::from_iter(arms),
+            result.null.values(),
+        )
+    });
+}
+
+/// The groups in the order of their names.
+fn group_order(signature: &Signature) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..signature.groups().len());
+    order.sort_by_key(|&group| &signature.groups()[group]);
+    order
+}
+
+fn list_ratios(results: &mut Results, signature: &Signature) {
+    let (groups, order) = (signature.groups(), group_order(signature));
+    let longest = groups.iter().map(|name| name.chars().count()).max().unwrap_or(0);
+    let (mean_width, name_width) = (longest + "mean ".len() + 2, longest.max("highest in".len()));
+    let means: String = order
+        .iter()
+        .map(|&group| format!("{:>mean_width$}", format!("mean {}", groups[group])))
+        .collect();
+    results.say(format!("\n  score{means}  {:<name_width$}  ln of", "highest in"));
+    for (numerator, denominator, ratio) in signature.ratios().take(MOST_SHOWN) {
+        let means: String = order
+            .iter()
+            .map(|&group| format!("{:>mean_width$.2}", ratio.group_means[group]))
+            .collect();
+        let [numerator, denominator] = [numerator, denominator].map(|id| short_name(id, signature));
+        let highest = &groups[ratio.highest_in];
+        results.say(format!(
+            "{:>7.1}{means}  {highest:<name_width$}  {numerator} / {denominator}",
+            ratio.score
+        ));
+    }
+    if signature.ratios().len() > MOST_SHOWN {
+        results.say(format!(
+            "  and {} more, which --json and --out list",
+            signature.ratios().len() - MOST_SHOWN
+        ));
+    }
+}
+
+/// The last rank of a lineage, if no other feature of the signature ends alike.
+fn short_name<'a>(id: &'a str, signature: &Signature) -> &'a str {
+    let is_rank = |rank: &&str| !["", "null", "NA"].contains(rank) && !rank.ends_with("__");
+    let last = id.rsplit(['|', ';']).map(str::trim).find(is_rank).unwrap_or(id);
+    let namesakes = signature.network().node_weights().filter(|other| other.contains(last));
+    if namesakes.count() == 1 { last } else { id }
+}
+
+fn record_ratios<'a>(results: &mut Results<'a>, signature: &'a Signature, study: &'a Study) {
+    let (groups, order) = (signature.groups(), group_order(signature));
+    let ratios = signature.ratios().map(|(numerator, denominator, ratio)| {
+        let means =
+            order.iter().map(|&group| (groups[group].clone(), ratio.group_means[group].into()));
+        json!({
+            "numerator": numerator,
+            "denominator": denominator,
+            "score": ratio.score,
+            "highest_in": groups[ratio.highest_in],
+            "group_means": Map::from_iter(means),
+        })
+    });
+    results.set("signature", Vec::from_iter(ratios));
+
+    results.file("signature.tsv", move |sink| {
+        let means = order.iter().map(|&group| format!("mean_{}", groups[group]));
+        let header = ["numerator", "denominator", "highest_in", "score"]
+            .map(String::from)
+            .into_iter()
+            .chain(means);
+        Tsv::write(sink, header, |tsv| {
+            signature.ratios().try_for_each(|(numerator, denominator, ratio)| {
+                let names = [numerator, denominator, &groups[ratio.highest_in]].map(Cell::Text);
+                let numbers = [ratio.score]
+                    .into_iter()
+                    .chain(order.iter().map(|&group| ratio.group_means[group]));
+                tsv.row(names.into_iter().chain(numbers.map(Cell::Number)))
+            })
+        })
+    });
+    results.file("signature_values.tsv", move |sink| {
+        let names =
+            Vec::from_iter(signature.ratios().map(|(above, below, _)| format!("{above}/{below}")));
+        let values = Matrix::from_rows(signature.ratios().map(|(_, _, ratio)| &ratio.values));
+        write_matrix(
+            sink,
+            "ratio",
+            &names,
+            study.table().samples(),
+            &values.map_err(std::io::Error::other)?,
+        )
+    });
+}

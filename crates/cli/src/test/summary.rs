@@ -1,0 +1,144 @@
+//! What every test reports: its p-value, and how the study was prepared and relabelled.
+
+use ratiomics_omnibus::{Analysis, DepthAction, DepthCheck, Method};
+use ratiomics_permute::{PValue, SubjectCounts};
+use serde_json::json;
+
+use super::Args;
+use crate::dropped::Dropped;
+use crate::output::Results;
+use crate::words::{count, describe_outcome, flag_value, percent, rounded, too_rare};
+
+/// The level at which the summary speaks of evidence.
+pub const LEVEL: f64 = 0.05;
+
+pub fn describe(
+    results: &mut Results,
+    args: &Args,
+    method: &Method,
+    analysis: &Analysis,
+    mut dropped: Dropped,
+) {
+    let (p, table) = (analysis.finding.p_value(), analysis.study.table());
+    let (samples, features) = (table.samples().len(), table.features().len());
+    results.set("method", flag_value(args.method));
+    results.set("samples", samples);
+    results.set("features", features);
+    results.set("permutations", p.permutations());
+    results.set("seed", p.seed().get());
+    results.set("statistic", analysis.finding.statistic());
+
+    let verdict =
+        if p.get() <= LEVEL { "the community is" } else { "no evidence that the community is" };
+    results.say(format!(
+        "{}: {verdict} associated with {} (p = {})\n",
+        method.title(),
+        args.outcome,
+        rounded(p.get())
+    ));
+    describe_p_value(results, p);
+    describe_outcome(results, &args.outcome, analysis.study.outcome().variable());
+    describe_design(results, args, analysis);
+    describe_depth(results, &analysis.depth);
+
+    let before_filter = samples + analysis.emptied_samples.len();
+    let needed = count(analysis.min_prevalence.of(before_filter), "sample");
+    let all_features = features + analysis.rare_features.len();
+    results.item("Features", format!("{features} of {all_features}, present in at least {needed}"));
+    results.set("min_prevalence", analysis.min_prevalence.get());
+    dropped
+        .add_features(&analysis.rare_features, &too_rare(analysis.min_prevalence, before_filter));
+    dropped.add_samples(&analysis.shallow_samples, "has too few reads to rarefy");
+    dropped.add_samples(&analysis.emptied_samples, "holds only rare features");
+    dropped.report(results);
+}
+
+fn describe_p_value(results: &mut Results, p: PValue) {
+    let ((low, high), smallest) = (p.interval(), p.smallest_possible());
+    results.set("p_value", p.get());
+    results.set("p_value_interval", [low, high]);
+    results.set("smallest_possible_p_value", smallest);
+    results.set("exact", p.is_exact());
+    let basis = if p.is_exact() {
+        format!(
+            "exact over all {} labellings; the smallest possible is {}",
+            p.permutations() + 1,
+            rounded(smallest)
+        )
+    } else {
+        let permutations = count(p.permutations(), "permutation");
+        format!(
+            "from {permutations} with seed {} (95% interval {} to {})",
+            p.seed().get(),
+            rounded(low),
+            rounded(high)
+        )
+    };
+    results.item("p-value", format!("{}, {basis}", rounded(p.get())));
+    if smallest > LEVEL {
+        let remedy = if p.is_exact() {
+            "the design has too few independent units"
+        } else {
+            "raise --permutations"
+        };
+        crate::tell(
+            "warning",
+            format!("no p-value below {} was possible: {remedy}", rounded(smallest)),
+        );
+    }
+}
+
+fn describe_design(results: &mut Results, args: &Args, analysis: &Analysis) {
+    let strata = analysis.study.strata().map(|strata| strata.part_count());
+    let mut text = match analysis.subjects {
+        Some(SubjectCounts { constant, varying }) => format!(
+            "{} relabelled as wholes, {varying} shuffled within themselves",
+            count(constant, "subject")
+        ),
+        None => format!(
+            "{} taken as independent",
+            count(analysis.study.table().samples().len(), "sample")
+        ),
+    };
+    if let Some(strata) = strata {
+        text += &format!(", within {strata} strata of {}", args.strata.join(" and "));
+    }
+    results.item("Design", text);
+    let design = json!({
+        "strata": args.strata,
+        "stratum_count": strata,
+        "subject": args.subject,
+        "constant_subjects": analysis.subjects.map(|subjects| subjects.constant),
+        "varying_subjects": analysis.subjects.map(|subjects| subjects.varying),
+    });
+    results.set("design", design);
+}
+
+fn describe_depth(results: &mut Results, depth: &DepthCheck) {
+    let found = match depth.p_value {
+        None => "could not be checked, because the table does not hold counts".into(),
+        Some(p) if depth.is_confounded() => format!("tied to the outcome (p = {})", rounded(p)),
+        Some(p) => format!("no sign that it is tied to the outcome (p = {})", rounded(p)),
+    };
+    let kept = percent(depth.reads_kept);
+    let (action, done) = match depth.action {
+        DepthAction::None => ("none", String::new()),
+        DepthAction::Matched => {
+            ("matched", format!("; thinned to matching depths, keeping {kept} of the reads"))
+        }
+        DepthAction::Rarefied(reads) => {
+            ("rarefied", format!("; thinned to {reads} reads each, keeping {kept} of all"))
+        }
+    };
+    results.item("Depth", found + &done);
+    results.set(
+        "depth",
+        json!({ "p_value": depth.p_value, "action": action, "reads_kept": depth.reads_kept }),
+    );
+    if depth.is_confounded() && depth.action == DepthAction::None {
+        crate::tell(
+            "warning",
+            "sequencing depth is tied to the outcome, and may be all that the test sees",
+        );
+    }
+}

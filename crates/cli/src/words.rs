@@ -1,0 +1,79 @@
+//! Numbers and variables as a reader wants to see them.
+
+use std::collections::BTreeMap;
+
+use ratiomics_core::{Variable, summary};
+use ratiomics_transform::Prevalence;
+use serde_json::json;
+
+use crate::output::Results;
+
+/// The word by which a flag's value is chosen.
+pub fn flag_value(value: impl clap::ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
+}
+
+/// "1 sample", "2 samples".
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Three significant digits, or all digits before the point.
+pub fn rounded(value: f64) -> String {
+    if value != 0.0 && !(1e-5..1e12).contains(&value.abs()) {
+        return format!("{value:.2e}");
+    }
+    let decimals = (2.0 - value.abs().log10().floor()).clamp(0.0, 8.0) as usize;
+    let text = format!("{value:.decimals$}");
+    if decimals == 0 { text } else { text.trim_end_matches('0').trim_end_matches('.').into() }
+}
+
+pub fn percent(share: f64) -> String {
+    format!("{}%", rounded(100.0 * share))
+}
+
+/// "1 to 9, median 4".
+pub fn range(values: &[f64]) -> String {
+    let sorted = summary::sorted(values.iter().copied());
+    let [least, median, most] =
+        [0.0, 0.5, 1.0].map(|share| rounded(summary::quantile(&sorted, share)));
+    format!("{least} to {most}, median {median}")
+}
+
+/// Why the filter dropped a feature from a table of `samples` samples.
+pub fn too_rare(prevalence: Prevalence, samples: usize) -> String {
+    format!("is present in fewer than {}", count(prevalence.of(samples), "sample"))
+}
+
+/// Says how the outcome was read, and what it holds.
+pub fn describe_outcome(results: &mut Results, column: &str, outcome: &Variable) {
+    results.set("outcome", column);
+    match outcome {
+        Variable::Categorical(factor) => {
+            let sizes = BTreeMap::from_iter(factor.levels().iter().zip(factor.partition().sizes()));
+            let groups =
+                Vec::from_iter(sizes.iter().map(|(name, size)| format!("{name} ({size})")));
+            results.item("Outcome", format!("{column}, categorical: {}", groups.join(", ")));
+            results.set("outcome_type", "categorical");
+            results.set("groups", json!(sizes));
+        }
+        Variable::Continuous(values) => {
+            results.item("Outcome", format!("{column}, continuous: {}", range(values)));
+            results.set("outcome_type", "continuous");
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn rounds_to_three_digits() {
+        let values = [0.0, 0.001, 0.04567, -2.5, 100.0, 12345.6, 1e-9];
+        assert_eq!(
+            values.map(rounded),
+            ["0", "0.001", "0.0457", "-2.5", "100", "12346", "1.00e-9"]
+        );
+    }
+}

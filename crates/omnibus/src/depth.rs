@@ -1,0 +1,129 @@
+//! The guard against mistaking sequencing depth for biology.
+//!
+//! A sample with fewer reads has more zeros, so a group that was merely sequenced less deeply
+//! differs from the others in a way that every test can see.
+
+use std::num::NonZeroU64;
+
+use ratiomics_core::{Partition, Relabelling, Seed, Variable, summary};
+use ratiomics_permute::{Plan, from_fn, null_distribution};
+use ratiomics_transform::{matched_depths, rarefy, thin};
+
+use crate::{AnalysisError, Study};
+
+/// Depth counts as tied to the outcome below this p-value.
+const LEVEL: f64 = 0.05;
+const PERMUTATIONS: usize = 1999;
+/// A continuous outcome is cut into bins of at least this many samples for matching depths.
+const SMALLEST_BIN: usize = 8;
+const MOST_BINS: usize = 10;
+
+/// What to do about unequal sequencing depth.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Rarefy {
+    /// If depth is tied to the outcome, thins the groups to matching depths.
+    #[default]
+    Auto,
+    /// Checks depth, but leaves the counts as they are.
+    Never,
+    /// Thins every sample to this many reads, and drops those that have fewer.
+    To(NonZeroU64),
+}
+
+/// What was done about sequencing depth.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum DepthAction {
+    /// The counts were left as they are.
+    None,
+    /// The groups were thinned to matching depth quantiles.
+    Matched,
+    /// Every sample was thinned to this many reads.
+    Rarefied(NonZeroU64),
+}
+
+/// The outcome of checking sequencing depth.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct DepthCheck {
+    /// The p-value of a rank test of depth against the outcome, under the study's design. There is
+    /// none for a table of proportions, which does not show depth.
+    pub p_value: Option<f64>,
+    /// What was done.
+    pub action: DepthAction,
+    /// The share of all reads that remained.
+    pub reads_kept: f64,
+}
+
+impl DepthCheck {
+    /// Whether depth was found to be tied to the outcome.
+    pub fn is_confounded(&self) -> bool {
+        self.p_value.is_some_and(|p| p < LEVEL)
+    }
+}
+
+pub(crate) fn even_out(
+    study: Study,
+    rule: Rarefy,
+    seed: Seed,
+) -> Result<(Study, DepthCheck), AnalysisError> {
+    let depths = study.table().depths();
+    let p_value =
+        study.table().holds_counts().then(|| rank_test(&study, &depths, seed)).transpose()?;
+    let check = DepthCheck { p_value, action: DepthAction::None, reads_kept: 1.0 };
+
+    let seed = seed.purpose("thinning");
+    let (study, action) = match rule {
+        Rarefy::Auto if check.is_confounded() => {
+            let matched = matched_depths(&depths, &depth_groups(study.outcome().variable()))?;
+            // An empty sample of one group must not empty any of the others.
+            let matched = Vec::from_iter(matched.into_iter().map(|depth| depth.max(1)));
+            let thinned = thin(study.table(), &matched, seed)?;
+            (study.with_abundances(thinned), DepthAction::Matched)
+        }
+        Rarefy::To(depth) => {
+            let (table, samples) = rarefy(study.table(), depth.get(), seed)?;
+            (study.narrowed(table, &samples, "with too few reads")?, DepthAction::Rarefied(depth))
+        }
+        Rarefy::Auto | Rarefy::Never => return Ok((study, check)),
+    };
+    let reads_kept = study.table().depths().iter().sum::<f64>() / depths.iter().sum::<f64>();
+    Ok((study, DepthCheck { action, reads_kept, ..check }))
+}
+
+/// Kruskal–Wallis or Spearman, by permutation: tables of either would ignore strata and subjects.
+fn rank_test(study: &Study, depths: &[f64], seed: Seed) -> Result<f64, AnalysisError> {
+    let centred_ranks = |values: &[f64]| {
+        let middle = (values.len() + 1) as f64 / 2.0;
+        Vec::from_iter(summary::ranks(values).into_iter().map(|rank| rank - middle))
+    };
+    let ranks = centred_ranks(depths);
+    let association: Box<dyn Fn(&Relabelling) -> f64 + Sync> = match study.outcome().variable() {
+        Variable::Categorical(factor) => Box::new(|relabelling| {
+            let groups = factor.partition().relabelled(&relabelling.sources);
+            let sums = groups.sums(ranks.iter().copied()).into_iter().zip(groups.sizes());
+            sums.map(|(sum, &size)| sum * sum / size as f64).sum()
+        }),
+        Variable::Continuous(values) => {
+            let (outcome, ranks) = (centred_ranks(values), &ranks);
+            Box::new(move |relabelling| {
+                relabelling.apply(&outcome).zip(ranks).map(|(x, y)| x * y).sum::<f64>().abs()
+            })
+        }
+    };
+    let plan =
+        Plan { permutations: PERMUTATIONS, seed: seed.purpose("depth test"), ..Plan::default() };
+    Ok(null_distribution(&from_fn(depths.len(), association), &study.design()?, &plan)?
+        .p_value(0)
+        .get())
+}
+
+/// The groups whose depths are to match.
+fn depth_groups(outcome: &Variable) -> Partition {
+    match outcome {
+        Variable::Categorical(factor) => factor.partition().clone(),
+        Variable::Continuous(values) => {
+            let bins = (values.len() / SMALLEST_BIN).clamp(2, MOST_BINS) as f64;
+            let bin = |rank: f64| ((rank - 0.5) / values.len() as f64 * bins) as usize;
+            Partition::new(summary::ranks(values).into_iter().map(bin))
+        }
+    }
+}

@@ -1,0 +1,109 @@
+use ratiomics_core::{CountTable, DataError, Outcome, Partition};
+use ratiomics_permute::{Exchangeable, PermuteError};
+
+use crate::AnalysisError;
+
+/// A table with everything known about its samples that a test must take into account.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Study {
+    table: CountTable,
+    outcome: Outcome,
+    strata: Option<Partition>,
+    subjects: Option<Partition>,
+}
+
+impl Study {
+    /// A study of independent samples. The outcome follows the order of the table.
+    pub fn new(table: CountTable, outcome: Outcome) -> Result<Self, DataError> {
+        DataError::check_shape(
+            "outcomes",
+            table.samples().len(),
+            outcome.variable().sample_count(),
+        )?;
+        Ok(Self { table, outcome, strata: None, subjects: None })
+    }
+
+    /// Compares samples only within their strata, such as sites or batches.
+    pub fn with_strata(self, strata: Option<Partition>) -> Result<Self, DataError> {
+        self.check("stratum labels", strata.as_ref())?;
+        Ok(Self { strata, ..self })
+    }
+
+    /// Declares which samples come from one subject, cage or other unit.
+    pub fn with_subjects(self, subjects: Option<Partition>) -> Result<Self, DataError> {
+        self.check("subject labels", subjects.as_ref())?;
+        Ok(Self { subjects, ..self })
+    }
+
+    fn check(&self, what: &'static str, partition: Option<&Partition>) -> Result<(), DataError> {
+        let samples = self.table.samples().len();
+        DataError::check_shape(what, samples, partition.map_or(samples, Partition::sample_count))
+    }
+
+    /// The abundances.
+    pub fn table(&self) -> &CountTable {
+        &self.table
+    }
+
+    /// The outcome.
+    pub fn outcome(&self) -> &Outcome {
+        &self.outcome
+    }
+
+    /// The strata, if any.
+    pub fn strata(&self) -> Option<&Partition> {
+        self.strata.as_ref()
+    }
+
+    /// The relabellings that this study allows.
+    pub fn design(&self) -> Result<Exchangeable, PermuteError> {
+        Exchangeable::new(
+            &self.outcome.variable().partition(),
+            self.strata(),
+            self.subjects.as_ref(),
+        )
+    }
+
+    /// The study with its samples and features in the order of their IDs. Random draws then give
+    /// the same result however the input was ordered.
+    pub(crate) fn sorted(&self) -> Result<Self, DataError> {
+        let by_id = |ids: &[String]| {
+            let mut order = Vec::from_iter(0..ids.len());
+            order.sort_by_key(|&position| &ids[position]);
+            order
+        };
+        let samples = by_id(self.table.samples());
+        self.with_table(self.table.select(&samples, &by_id(self.table.features()))?, &samples)
+    }
+
+    /// The study of a new `table` that holds the given `samples` of this one; the others are
+    /// dropped `because` of something.
+    pub(crate) fn narrowed(
+        &self,
+        table: CountTable,
+        samples: &[usize],
+        because: &'static str,
+    ) -> Result<Self, AnalysisError> {
+        let dropped = self.table.samples().len() - samples.len();
+        self.with_table(table, samples).map_err(|cause| AnalysisError::AfterDropping {
+            dropped,
+            because,
+            cause,
+        })
+    }
+
+    fn with_table(&self, table: CountTable, samples: &[usize]) -> Result<Self, DataError> {
+        let select = |parts: &Option<Partition>| parts.as_ref().map(|parts| parts.select(samples));
+        Ok(Self {
+            table,
+            outcome: Outcome::new(self.outcome.variable().select(samples))?,
+            strata: select(&self.strata),
+            subjects: select(&self.subjects),
+        })
+    }
+
+    /// The same samples with other abundances.
+    pub(crate) fn with_abundances(self, table: CountTable) -> Self {
+        Self { table, ..self }
+    }
+}

@@ -1,0 +1,130 @@
+//! Whole analyses: their level under each design, and the guard on sequencing depth.
+
+use proptest::prelude::*;
+use ratiomics_core::{CountTable, Factor, Matrix, Outcome, Partition, Scenario, Seed, Variable};
+use ratiomics_omnibus::*;
+use ratiomics_permute::Plan;
+use ratiomics_simulate::{Structure, StructuredNull};
+use ratiomics_testkit::*;
+use ratiomics_transform::{closure, thin};
+
+fn try_analyse(study: &Study, rarefy: Rarefy, seed: Seed) -> Result<Analysis, AnalysisError> {
+    let plan = Plan { permutations: 39, seed, ..Plan::default() };
+    run(
+        study,
+        &Method::SelEnergy(Default::default()),
+        &Settings { rarefy, plan, ..Settings::default() },
+    )
+}
+
+fn analyse(study: &Study, rarefy: Rarefy) -> Analysis {
+    try_analyse(study, rarefy, Seed::DEFAULT).unwrap()
+}
+
+fn labelled(table: CountTable, labels: impl Iterator<Item = bool>) -> Study {
+    let labels = Factor::new(labels.map(|label| label.to_string()));
+    Study::new(table, Outcome::new(Variable::Categorical(labels)).unwrap()).unwrap()
+}
+
+fn false_positives(structure: Structure, declared: bool, trials: usize) -> usize {
+    let rejects = |&trial: &usize| {
+        let seed = Seed::DEFAULT.child(trial as u64);
+        let (data, ()) = StructuredNull::new(structure, 12).unwrap().generate(seed.purpose("data"));
+        let mut study = Study::new(data.table, Outcome::new(data.outcome).unwrap()).unwrap();
+        if declared {
+            study = study.with_strata(data.strata).unwrap().with_subjects(data.subjects).unwrap();
+        }
+        try_analyse(&study, Rarefy::Auto, seed).unwrap().finding.p_value().get() <= 0.05
+    };
+    (0..trials).filter(rejects).count()
+}
+
+#[test]
+fn every_design_holds_its_level() {
+    for structure in
+        [Structure::Free, Structure::Strata, Structure::Subjects, Structure::MixedSubjects]
+    {
+        assert_rate(false_positives(structure, true, 400), 400, 0.05);
+    }
+}
+
+#[test]
+fn the_same_data_mislead_a_test_that_ignores_the_design() {
+    assert!(false_positives(Structure::Strata, false, 100) > 20);
+    assert!(false_positives(Structure::Subjects, false, 100) > 20);
+}
+
+/// The throat study with every other sample thinned to a fifth.
+fn unevenly_sequenced() -> Study {
+    let table = throat().0;
+    let depths = table.depths().into_iter().zip([1.0, 5.0].repeat(30));
+    let depths = Vec::from_iter(depths.map(|(depth, factor)| (depth / factor) as u64));
+    labelled(thin(&table, &depths, Seed::DEFAULT).unwrap(), (0..60).map(|sample| sample % 2 == 0))
+}
+
+#[test]
+fn unequal_depths_are_matched_unless_forbidden() {
+    let study = unevenly_sequenced();
+    let Analysis { depth, study: tested, .. } = analyse(&study, Rarefy::Auto);
+    assert_eq!((depth.is_confounded(), depth.action), (true, DepthAction::Matched));
+    let reads = tested.outcome().variable().partition().sums(tested.table().depths());
+    assert_close(reads[0] / reads[1], 1.0, 0.05);
+
+    let depth = analyse(&study, Rarefy::Never).depth;
+    assert_eq!(
+        (depth.is_confounded(), depth.action, depth.reads_kept),
+        (true, DepthAction::None, 1.0)
+    );
+}
+
+#[test]
+fn a_depth_difference_within_pairs_is_seen_through_the_design() {
+    let counts = Matrix::from_fn(24, 6, |sample, feature| {
+        (100 * (1 + sample / 2) + 10 * (sample % 2) + (sample * feature) % 5) as f64
+    });
+    let study =
+        labelled(CountTable::with_numbered_ids(counts).unwrap(), (0..24).map(|i| i % 2 == 0));
+    assert!(!analyse(&study, Rarefy::Auto).depth.is_confounded());
+    let paired = study.with_subjects(Some(Partition::new((0..24).map(|i| i / 2)))).unwrap();
+    assert!(analyse(&paired, Rarefy::Auto).depth.is_confounded());
+}
+
+#[test]
+fn proportions_have_no_depth_to_check() {
+    let study = unevenly_sequenced();
+    let proportions = study.table().with_values(closure(study.table()).unwrap()).unwrap();
+    let study = Study::new(proportions, study.outcome().clone()).unwrap();
+    assert_eq!(analyse(&study, Rarefy::Auto).depth.p_value, None);
+    assert!(try_analyse(&study, Rarefy::To(1.try_into().unwrap()), Seed::DEFAULT).is_err());
+}
+
+#[test]
+fn reports_every_sample_that_it_drops() {
+    let counts = Matrix::from_fn(20, 6, |sample, feature| match (sample, feature) {
+        (0, 5) => 500.0,
+        (0, _) | (_, 5) => 0.0,
+        (1, _) => 1.0,
+        _ => (50 + sample * feature) as f64,
+    });
+    let study =
+        labelled(CountTable::with_numbered_ids(counts).unwrap(), (0..20).map(|i| i % 2 == 0));
+    let analysis = analyse(&study, Rarefy::To(100.try_into().unwrap()));
+    assert_eq!(
+        [analysis.emptied_samples, analysis.shallow_samples, analysis.rare_features],
+        [["s01"], ["s02"], ["f6"]]
+    );
+    assert_eq!(analysis.study.table().depths(), [100.0; 18]);
+}
+
+proptest! {
+    #![proptest_config(seeded(4))]
+
+    #[test]
+    fn the_order_of_the_input_changes_no_bit(samples in orders(60), features in orders(856)) {
+        let study = unevenly_sequenced();
+        let outcome = Outcome::new(study.outcome().variable().select(&samples)).unwrap();
+        let reordered = Study::new(study.table().select(&samples, &features).unwrap(), outcome).unwrap();
+        let describe = |study| format!("{:?}", analyse(study, Rarefy::Auto));
+        prop_assert!(describe(&reordered) == describe(&study));
+    }
+}
