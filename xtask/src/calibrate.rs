@@ -1,58 +1,69 @@
-//! Type I error of whole analyses, with default settings, on data in which nothing differs.
+//! How often whole analyses, with default settings, reject on simulated data.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use rand::seq::SliceRandom;
-use ratiomics_core::{CountTable, Factor, Outcome, Scenario, Seed, Variable};
-use ratiomics_io::{ReadOptions, Sources};
-use ratiomics_omnibus::{Method, Rarefy, Settings, Study};
-use ratiomics_permute::Plan;
+use ratiomics_core::{Factor, Outcome, Scenario, Seed, Variable};
+use ratiomics_omnibus::{Method, Preparation, Rarefy, Settings, Study};
+use ratiomics_permute::{NullHypothesis, Plan, Terms};
 use ratiomics_simulate::{
-    Hypothesis, Simulated, Structure, StructuredNull, Synthetic, SyntheticKind,
+    Confounding, Hypothesis, Lineages, Resampled, Resampling, Signal, Simulated, Structure,
+    StructuredNull, Synthetic, SyntheticKind, Taxa, Template,
 };
 use ratiomics_transform::thin;
 use rayon::prelude::*;
+
+use crate::data::{self, study_of};
 
 const LEVEL: f64 = 0.05;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Run only the settings whose names contain this
-    #[arg(default_value = "")]
-    filter: String,
-    /// Null data sets for each setting
+    /// Run only the rows whose names contain one of these
+    filters: Vec<String>,
+    /// Data sets for each row
     #[arg(long, default_value_t = 2000)]
     replicates: u64,
     /// Relabellings for each test
     #[arg(long, default_value_t = 199)]
     permutations: usize,
+    /// Folder with the table.tsv and tree.nwk that RFtest's scenarios resample [default: the throat study]
+    #[arg(long, value_name = "DIR")]
+    template: Option<PathBuf>,
 }
 
-/// One way to draw and analyse null data.
-struct Setting {
+/// One way to draw data, and the departures from the defaults in analysing them.
+struct Setting<'a> {
     name: String,
-    draw: Box<dyn Fn(Seed) -> Result<Study> + Sync>,
-    method: Method,
+    draw: Box<dyn Fn(Seed) -> Result<Study> + Sync + 'a>,
     rarefy: Rarefy,
+    /// Whether to use the covariate null of the RFtest paper.
+    is_unrefitted: bool,
 }
 
-impl Setting {
-    fn new(
-        name: String,
-        method: Method,
-        draw: impl Fn(Seed) -> Result<Study> + Sync + 'static,
-    ) -> Self {
-        Self { name, draw: Box::new(draw), method, rarefy: Rarefy::Auto }
+impl<'a> Setting<'a> {
+    fn new(name: impl Into<String>, draw: impl Fn(Seed) -> Result<Study> + Sync + 'a) -> Self {
+        Self { name: name.into(), draw: Box::new(draw), rarefy: Rarefy::Auto, is_unrefitted: false }
     }
 
-    fn rejects(&self, replicate: u64, permutations: usize) -> Result<bool> {
-        let seed = Seed::DEFAULT.purpose(&self.name).child(replicate);
-        let study = (self.draw)(seed.purpose("data"))?;
-        let plan = Plan { permutations, seed, ..Plan::default() };
-        let settings = Settings { plan, rarefy: self.rarefy, ..Settings::default() };
-        Ok(ratiomics_omnibus::run(&study, &self.method, &settings)?.finding.p_value().get()
-            <= LEVEL)
+    fn of(name: impl Into<String>, scenario: impl Scenario<Data = Simulated> + 'a) -> Self {
+        Self::new(name, move |seed| study_of(scenario.generate(seed).0))
+    }
+
+    fn rejects(&self, method: &Method, plan: Plan) -> Result<bool> {
+        let study = (self.draw)(plan.seed.purpose("data"))?;
+        let mut preparation = Preparation::new(
+            &study,
+            method,
+            &Settings { plan, rarefy: self.rarefy, ..Settings::default() },
+        )?;
+        if self.is_unrefitted
+            && let NullHypothesis::Refitted(model) = preparation.study.hypothesis(Terms::Linear)?
+        {
+            preparation.hypothesis = NullHypothesis::Unrefitted(model);
+        }
+        Ok(preparation.rejects(method, &plan, LEVEL)?)
     }
 }
 
@@ -63,54 +74,81 @@ pub fn run(args: &Args) -> Result<()> {
         LEVEL - margin,
         LEVEL + margin
     );
-    for setting in settings()?.iter().filter(|setting| setting.name.contains(&args.filter)) {
-        let rejections = (0..args.replicates)
-            .into_par_iter()
-            .map(|replicate| setting.rejects(replicate, args.permutations).map(u64::from))
-            .sum::<Result<u64>>()?;
-        println!("{:<48}{:.4}", setting.name, rejections as f64 / args.replicates as f64);
+    let throat = data::template(&data::throat())?;
+    let template = args.template.as_deref().map_or(Ok(throat.clone()), data::template)?;
+    let settings =
+        Vec::from_iter([designs()?, depths(&throat), covariates(&template)?].into_iter().flatten());
+
+    for (label, method) in [
+        ("selenergy", Method::SelEnergy(Default::default())),
+        ("forest", Method::Forest(Default::default())),
+    ] {
+        for setting in &settings {
+            let name = format!("{label}/{}", setting.name);
+            let applies =
+                label == "forest" || !(name.contains("continuous") || setting.is_unrefitted);
+            if applies
+                && (args.filters.is_empty()
+                    || args.filters.iter().any(|filter| name.contains(filter)))
+            {
+                println!(
+                    "{name:<48}{}",
+                    rate(setting, &method, Seed::DEFAULT.purpose(&name), args)?
+                );
+            }
+        }
     }
     Ok(())
 }
 
-fn settings() -> Result<Vec<Setting>> {
-    let selenergy = Method::SelEnergy(Default::default());
-    let mut settings = Vec::new();
-    for (name, structure) in [
-        ("free", Structure::Free),
-        ("strata", Structure::Strata),
-        ("subjects", Structure::Subjects),
-        ("mixed-subjects", Structure::MixedSubjects),
-    ] {
-        let scenario = StructuredNull::new(structure, 40)?;
-        let draw = move |seed| study_of(scenario.generate(seed).0);
-        settings.push(Setting::new(format!("selenergy/{name}"), selenergy.clone(), draw));
-    }
-    let scenario = Synthetic::new(SyntheticKind::SparseShift, 50, [20, 60], Hypothesis::Null)?;
-    let draw = move |seed| study_of(scenario.generate(seed).0);
-    settings.push(Setting::new("selenergy/scenario-4".into(), selenergy.clone(), draw));
-
-    let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures/throat/table.tsv");
-    let throat = ratiomics_io::load(&Sources::new(&path), &ReadOptions::default())?.table;
-    for (guard, rarefy) in [("thinned", Rarefy::Auto), ("unguarded", Rarefy::Never)] {
-        for factor in [2.0, 5.0] {
-            let throat = throat.clone();
-            let draw = move |seed| one_group_thinned(&throat, factor, seed);
-            let name = format!("selenergy/{guard}-{factor}x");
-            settings.push(Setting { rarefy, ..Setting::new(name, selenergy.clone(), draw) });
-        }
-    }
-    Ok(settings)
+/// The share rejected among the data sets that the method accepts.
+fn rate(setting: &Setting, method: &Method, seed: Seed, args: &Args) -> Result<String> {
+    let plan = |replicate| Plan {
+        permutations: args.permutations,
+        seed: seed.child(replicate),
+        ..Plan::default()
+    };
+    let results: Vec<_> = (0..args.replicates)
+        .into_par_iter()
+        .map(|replicate| setting.rejects(method, plan(replicate)))
+        .collect();
+    let (decided, refused): (Vec<_>, Vec<_>) = results.into_iter().partition(Result::is_ok);
+    let rate =
+        decided.iter().flatten().filter(|&&rejects| rejects).count() as f64 / decided.len() as f64;
+    Ok(match refused.first() {
+        Some(Err(error)) => format!("{rate:.4}  ({} refused: {error})", refused.len()),
+        _ => format!("{rate:.4}"),
+    })
 }
 
-fn study_of(data: Simulated) -> Result<Study> {
-    Ok(Study::new(data.table, Outcome::new(data.outcome)?)?
-        .with_strata(data.strata)?
-        .with_subjects(data.subjects)?)
+fn designs() -> Result<Vec<Setting<'static>>> {
+    let null = |structure| StructuredNull::new(structure, 40);
+    Ok(vec![
+        Setting::of("free", null(Structure::Free)?),
+        Setting::of("strata", null(Structure::Strata)?),
+        Setting::of("subjects", null(Structure::Subjects)?),
+        Setting::of("mixed-subjects", null(Structure::MixedSubjects)?),
+        Setting::of(
+            "scenario-4",
+            Synthetic::new(SyntheticKind::SparseShift, 50, [20, 60], Hypothesis::Null)?,
+        ),
+    ])
+}
+
+fn depths(throat: &Template) -> Vec<Setting<'_>> {
+    let mut settings = Vec::new();
+    for (guard, rarefy) in [("thinned", Rarefy::Auto), ("unguarded", Rarefy::Never)] {
+        for factor in [2.0, 5.0] {
+            let draw = move |seed| one_group_thinned(throat, factor, seed);
+            settings.push(Setting { rarefy, ..Setting::new(format!("{guard}-{factor}x"), draw) });
+        }
+    }
+    settings
 }
 
 /// Splits the samples in two at random, and divides the depth of one half by `factor`.
-fn one_group_thinned(table: &CountTable, factor: f64, seed: Seed) -> Result<Study> {
+fn one_group_thinned(template: &Template, factor: f64, seed: Seed) -> Result<Study> {
+    let table = template.table();
     let mut shallow = Vec::from_iter((0..table.samples().len()).map(|sample| sample % 2 == 0));
     shallow.shuffle(&mut seed.generator());
     let depths = table.depths().into_iter().zip(&shallow);
@@ -118,5 +156,36 @@ fn one_group_thinned(table: &CountTable, factor: f64, seed: Seed) -> Result<Stud
         depths.map(|(depth, &shallow)| if shallow { depth / factor } else { depth } as u64);
     let thinned = thin(table, &Vec::from_iter(depths), seed)?;
     let groups = Factor::new(shallow.iter().map(bool::to_string));
-    Ok(Study::new(thinned, Outcome::new(Variable::Categorical(groups))?)?)
+    Ok(Study::new(thinned, Outcome::new(Variable::Categorical(groups))?)?
+        .with_tree(Some(template.tree().clone()))?)
+}
+
+/// The RFtest paper's Table 1, harder covariates, and power in the presence of a confounder.
+fn covariates(template: &Template) -> Result<Vec<Setting<'_>>> {
+    let (Lineages { a, w, .. }, mut settings) = (template.lineages(), Vec::new());
+    for (kind, is_binary, effect) in [("binary", true, 3.0), ("continuous", false, 1.0)] {
+        let scenario = |settings| Resampled::new(template, Resampling { is_binary, ..settings });
+        for (name, confounding) in [
+            ("none", None),
+            ("independent", Some(Confounding::Independent)),
+            ("confounded", Some(Confounding::Lineage(a))),
+            ("strong", Some(Confounding::Strong(a))),
+            ("curved", Some(Confounding::Curved(a))),
+        ] {
+            settings.push(Setting::of(
+                format!("covariate-{name}/{kind}"),
+                scenario(Resampling { confounding, ..Default::default() })?,
+            ));
+        }
+        let (signal, confounding) =
+            (Signal::Linear(Taxa::Lineage(w)), Some(Confounding::Strong(a)));
+        let power = scenario(Resampling { signal, effect, confounding, ..Default::default() })?;
+        for (name, is_unrefitted) in [("refitted", false), ("published", true)] {
+            settings.push(Setting {
+                is_unrefitted,
+                ..Setting::of(format!("power-{name}/{kind}"), power)
+            });
+        }
+    }
+    Ok(settings)
 }

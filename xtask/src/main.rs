@@ -1,6 +1,7 @@
 //! Project automation, run as `cargo xtask <task>`. It uses the libraries as any other program would.
 
 mod calibrate;
+mod data;
 
 use clap::Parser;
 

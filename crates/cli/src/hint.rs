@@ -3,6 +3,7 @@
 use ratiomics_io::{Problem, ReadError};
 use ratiomics_omnibus::AnalysisError;
 use ratiomics_permute::PermuteError;
+use ratiomics_rftest::RfTestError;
 use ratiomics_selenergy::{SelEnergyError, SelectError};
 use ratiomics_transform::TransformError;
 
@@ -33,7 +34,8 @@ fn for_analysis(error: &AnalysisError) -> Option<&'static str> {
             "if its numbers stand for groups, pass --outcome-type categorical"
         }
         AnalysisError::Permute(PermuteError::NothingToExchange) => "see --strata and --subject",
-        AnalysisError::SelEnergy(SelEnergyError::TooFewFeatures(_)) => LOWER_PREVALENCE,
+        AnalysisError::SelEnergy(SelEnergyError::TooFewFeatures(_))
+        | AnalysisError::Forest(RfTestError::OneFeature) => LOWER_PREVALENCE,
         AnalysisError::SelEnergy(SelEnergyError::Select(SelectError::TooManyFeatures {
             ..
         })) => "raise --min-prevalence",

@@ -21,6 +21,10 @@ pub struct Input {
     #[arg(long, value_name = "FILE")]
     metadata: Option<PathBuf>,
 
+    /// Newick tree that holds every feature of the table
+    #[arg(long, value_name = "FILE")]
+    tree: Option<PathBuf>,
+
     /// Where the table has its samples [default: where the metadata's IDs are, else columns]
     #[arg(long, value_name = "AXIS")]
     samples_in: Option<AxisFlag>,
@@ -60,14 +64,22 @@ impl Input {
                 AxisFlag::Columns => Axis::Columns,
             }),
         };
-        let sources = Sources { table: &self.table, metadata: self.metadata.as_deref(), columns };
+        let sources = Sources {
+            table: &self.table,
+            metadata: self.metadata.as_deref(),
+            tree: self.tree.as_deref(),
+            columns,
+        };
         let dataset = ratiomics_io::load(&sources, &options)?;
         dataset.notes.iter().for_each(|note| crate::tell("note", note));
         Ok(dataset)
     }
 
     pub fn paths(&self) -> Vec<&Path> {
-        [Some(self.table.as_path()), self.metadata.as_deref()].into_iter().flatten().collect()
+        [Some(self.table.as_path()), self.metadata.as_deref(), self.tree.as_deref()]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 }
 

@@ -57,6 +57,17 @@ pub fn run(args: &Args) -> Result<()> {
         "Zeros",
         format!("{} of the cells; {} never seen", percent(zeros), count(absent, "feature")),
     );
+    if let Some(tree) = &dataset.tree {
+        let lengths = if tree.lengths().is_some() { "with" } else { "without all" };
+        results.item(
+            "Tree",
+            format!(
+                "{} after pruning, {lengths} branch lengths",
+                count(tree.tips(0).count(), "tip")
+            ),
+        );
+        results.set("tree_tips", tree.tips(0).count());
+    }
     if let Some(column) = &args.outcome {
         let outcome = input::outcome(&dataset, column, args.outcome_type)?;
         describe_outcome(&mut results, column, &outcome);

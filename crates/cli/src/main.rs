@@ -41,6 +41,9 @@ enum Command {
 
 fn main() -> ExitCode {
     let Err(error) = run(Cli::parse()) else { return ExitCode::SUCCESS };
+    if let Some(usage) = error.downcast_ref::<clap::Error>() {
+        usage.exit();
+    }
     // Whoever reads the output, such as `head`, has seen enough.
     if error
         .downcast_ref::<io::Error>()
@@ -64,6 +67,11 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Test(args) => test::run(&args),
         Command::Transform(args) => transform::run(&args),
     }
+}
+
+/// An error in the flags that clap cannot see by itself.
+fn bad_usage(message: impl std::fmt::Display) -> anyhow::Error {
+    clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).into()
 }
 
 /// Writes a line to standard error. If that is closed, there is nobody left to tell.

@@ -102,10 +102,9 @@ impl Zeros {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    ensure!(
-        args.reference.is_none() || args.transform == Transform::Alr,
-        "--reference needs --transform alr"
-    );
+    if args.reference.is_some() && args.transform != Transform::Alr {
+        return Err(crate::bad_usage("--reference needs --transform alr"));
+    }
     let dataset = args.input.load(&[])?;
     args.output.prepare()?;
     let mut dropped = Dropped::new(&dataset);

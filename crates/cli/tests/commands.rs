@@ -53,6 +53,53 @@ fn gives_the_librarys_result_with_the_same_bytes_on_any_number_of_threads() {
 }
 
 #[test]
+fn the_forest_names_clades_for_any_outcome() {
+    let folder = Folder::new();
+    let command = "test --method forest --table table.tsv --metadata metadata.tsv --tree tree.nwk --permutations 19 --trees 50";
+    let found =
+        folder.json(&format!("{command} --outcome SmokingStatus --covariates Sex,Age --out out"));
+    assert_eq!(
+        found["covariates"],
+        json!([{ "name": "Sex", "term": "2 levels" }, { "name": "Age", "term": "cubic" }])
+    );
+    let tips: usize =
+        found["clades"].as_array().unwrap().iter().map(|clade| strings(&clade["tips"]).len()).sum();
+    assert_eq!(folder.read("out/clades.tsv").lines().count(), tips + 1);
+
+    let found = folder.json(&format!("{command} --outcome PackYears --predictors both"));
+    assert_eq!(
+        (&found["outcome_type"], &found["components"][1]["method"]),
+        (&json!("continuous"), &json!("presence"))
+    );
+    assert!(
+        number(&found["statistic"]) > 0.0
+            && number(&found["clades"][0]["correlation"]).abs() <= 1.0
+    );
+    assert_eq!(folder.run(&format!("{command} --outcome Sex --arm energy")).status.code(), Some(2));
+}
+
+#[test]
+fn bad_trees_and_covariates_are_refused() {
+    let folder = Folder::new();
+    folder.write("t.csv", TINY);
+    folder.write("m.csv", "id,g,kg,grams,same,dose\na,x,1,1000,5,1\nb,x,3,3000,5,2\nc,x,4,4000,5,3\nd,y,2,2000,5,7\ne,y,3,3000,5,8\nf,y,9,9000,5,9\n");
+    folder.write("open.nwk", "((w,x),\n(y,z);");
+    folder.write("short.nwk", "((w,x),y);");
+    for (arguments, words) in [
+        ("g --tree open.nwk", ["open.nwk", "line 1, character 1"]),
+        ("g --tree short.nwk", ["short.nwk", "such as \"z\""]),
+        ("same --outcome-type continuous", ["outcome \"same\"", "the same for every sample"]),
+        ("g --covariates kg,grams", ["\"grams\" is collinear", "leave it out"]),
+        ("g --covariates dose", ["separate", "leave out"]),
+    ] {
+        folder.refuses(
+            &format!("test --method forest --table t.csv --metadata m.csv --outcome {arguments}"),
+            &words,
+        );
+    }
+}
+
+#[test]
 fn enumerates_small_designs() {
     let folder = Folder::new();
     folder.write("t.csv", TINY);

@@ -18,4 +18,4 @@ pub use partition::Partition;
 pub use seed::{Generator, Seed};
 pub use table::CountTable;
 pub use traits::{Design, Objective, Progress, Relabelling, Scenario, Silent, Statistic};
-pub use variable::{Outcome, Variable};
+pub use variable::{Covariates, Outcome, Variable};

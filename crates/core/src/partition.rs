@@ -94,6 +94,20 @@ impl Partition {
         }
         sums
     }
+
+    /// The mean of `values`, one for each sample, within each part.
+    pub fn means(&self, values: impl IntoIterator<Item = f64>) -> Vec<f64> {
+        self.sums(values)
+            .into_iter()
+            .zip(&self.sizes)
+            .map(|(sum, &size)| sum / size as f64)
+            .collect()
+    }
+
+    /// Whether samples that share a part of `other` always share one of this.
+    pub fn is_constant_within(&self, other: &Self) -> bool {
+        Self::new(self.parts.iter().zip(&other.parts)).part_count() == other.part_count()
+    }
 }
 
 #[cfg(test)]

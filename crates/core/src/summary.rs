@@ -11,6 +11,28 @@ pub fn sum_by(values: &[f64], term: impl Fn(f64) -> f64) -> f64 {
     ((a + e) + (c + g)) + ((b + f) + (d + h)) + rest.iter().map(|&value| term(value)).sum::<f64>()
 }
 
+/// The sum of the products of two lists of equal length.
+#[inline]
+pub fn dot(one: &[f64], other: &[f64]) -> f64 {
+    let ((blocks, rest), (other_blocks, other_rest)) =
+        (one.as_chunks::<8>(), other.as_chunks::<8>());
+    let add = |sums: [f64; 8], (x, y): (&[f64; 8], &[f64; 8])| {
+        std::array::from_fn(|i| sums[i] + x[i] * y[i])
+    };
+    let sums = blocks.iter().zip(other_blocks).fold([0.0; 8], add);
+    sum_by(&sums, |sum| sum) + rest.iter().zip(other_rest).map(|(x, y)| x * y).sum::<f64>()
+}
+
+/// Pearson's correlation; 0 if either list is constant.
+pub fn correlation(one: &[f64], other: &[f64]) -> f64 {
+    let [one, other] = [one, other].map(|values| {
+        let mut values = values.to_vec();
+        standardise(&mut values);
+        values
+    });
+    (dot(&one, &other) / (one.len() as f64 - 1.0)).clamp(-1.0, 1.0)
+}
+
 /// The arithmetic mean.
 pub fn mean(values: &[f64]) -> f64 {
     sum_by(values, |value| value) / values.len() as f64

@@ -20,6 +20,11 @@ impl Relabelling {
         Self { sources: (0..samples as u32).collect(), seed }
     }
 
+    /// Whether every sample has its own outcome.
+    pub fn is_observed(&self) -> bool {
+        self.sources.iter().copied().eq(0..self.sources.len() as u32)
+    }
+
     /// The value that each sample takes, given the `observed` ones.
     pub fn apply<T: Copy>(&self, observed: &[T]) -> impl ExactSizeIterator<Item = T> + Clone {
         self.sources.iter().map(|&source| observed[source as usize])

@@ -2,6 +2,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use ratiomics_core::DataError;
+use ratiomics_phylo::{NewickError, TreeError};
 
 /// A [`Problem`] and its place.
 #[derive(Debug, thiserror::Error)]
@@ -100,6 +101,10 @@ pub enum Problem {
     StrayWords { column: String, words: String },
     #[error("no sample is left: the first, {sample:?}, {reason}, and all others were dropped too")]
     NoSampleLeft { sample: String, reason: crate::DropReason },
+    #[error(transparent)]
+    Newick(#[from] NewickError),
+    #[error(transparent)]
+    Tree(#[from] TreeError),
     #[error(transparent)]
     Data(#[from] DataError),
 }

@@ -5,8 +5,10 @@ use std::fmt;
 use std::path::Path;
 
 use ratiomics_core::CountTable;
+use ratiomics_phylo::Tree;
 
 use crate::table::RawTable;
+use crate::tree::read_tree;
 use crate::{Axis, Metadata, Problem, ReadError, ReadOptions, excerpt};
 
 /// The files of a study.
@@ -16,6 +18,8 @@ pub struct Sources<'a> {
     pub table: &'a Path,
     /// The sample metadata.
     pub metadata: Option<&'a Path>,
+    /// A Newick tree that holds every feature.
+    pub tree: Option<&'a Path>,
     /// The metadata columns that the analysis needs. Samples that lack a value in one are dropped.
     pub columns: &'a [&'a str],
 }
@@ -23,7 +27,7 @@ pub struct Sources<'a> {
 impl<'a> Sources<'a> {
     /// A table by itself.
     pub fn new(table: &'a Path) -> Self {
-        Self { table, metadata: None, columns: &[] }
+        Self { table, metadata: None, tree: None, columns: &[] }
     }
 }
 
@@ -34,6 +38,8 @@ pub struct Dataset {
     pub table: CountTable,
     /// One row for each of those samples, in the same order.
     pub metadata: Option<Metadata>,
+    /// The tree, rooted and pruned to the features.
+    pub tree: Option<Tree>,
     /// The samples that were dropped.
     pub dropped: Vec<Dropped>,
     /// What else a reader of the results should know of how the files were read.
@@ -106,7 +112,17 @@ pub fn load(sources: &Sources, options: &ReadOptions) -> Result<Dataset, ReadErr
     } else {
         table.select_samples(&samples).map_err(|error| in_table(error.into()))?
     };
-    Ok(Dataset { table, metadata: metadata.map(|metadata| metadata.select(&rows)), dropped, notes })
+    let tree = sources
+        .tree
+        .map(|path| read_tree(path, table.features(), options, &mut notes))
+        .transpose()?;
+    Ok(Dataset {
+        table,
+        tree,
+        metadata: metadata.map(|metadata| metadata.select(&rows)),
+        dropped,
+        notes,
+    })
 }
 
 #[derive(Default)]

@@ -8,6 +8,7 @@ mod options;
 mod sheet;
 mod table;
 mod text;
+mod tree;
 
 pub use error::{Problem, ReadError, excerpt};
 pub use join::{Dataset, DropReason, Dropped, Sources, load};

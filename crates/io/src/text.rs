@@ -64,13 +64,7 @@ pub(crate) struct Rows {
 impl Rows {
     pub fn open(path: &Path, options: &ReadOptions) -> Result<Self, ReadError> {
         let fail = |error| ReadError::new(path, Problem::Io(error));
-        let text = DecodeReaderBytesBuilder::new()
-            .encoding(options.encoding)
-            .bom_override(true)
-            .strip_bom(true)
-            .utf8_passthru(true)
-            .build(File::open(path).map_err(fail)?);
-        let (mut text, mut preview) = (BufReader::new(text), Vec::new());
+        let (mut text, mut preview) = (BufReader::new(open_text(path, options)?), Vec::new());
         for _ in 0..PREVIEW_LINES {
             text.read_until(b'\n', &mut preview).map_err(fail)?;
         }
@@ -127,6 +121,20 @@ impl Rows {
         }
         Ok(())
     }
+}
+
+/// The file's bytes as UTF-8, which is not yet checked.
+pub(crate) fn open_text(
+    path: &Path,
+    options: &ReadOptions,
+) -> Result<impl Read + use<>, ReadError> {
+    let file = File::open(path).map_err(|error| ReadError::new(path, error))?;
+    Ok(DecodeReaderBytesBuilder::new()
+        .encoding(options.encoding)
+        .bom_override(true)
+        .strip_bom(true)
+        .utf8_passthru(true)
+        .build(file))
 }
 
 fn splitter(separator: u8, line_end: u8) -> ReaderBuilder {

@@ -1,4 +1,4 @@
-use ratiomics_permute::{Plan, SubjectCounts};
+use ratiomics_permute::{NullHypothesis, Plan};
 use ratiomics_transform::{Prevalence, filter_by_prevalence};
 
 use crate::depth::even_out;
@@ -15,17 +15,15 @@ pub struct Settings<'a> {
     pub plan: Plan<'a>,
 }
 
-/// A finding, with an account of how the study was prepared for it.
+/// A study made ready for one method, with an account of what that took.
 #[derive(Clone, Debug)]
-pub struct Analysis {
-    /// What the method found.
-    pub finding: Finding,
-    /// The study as it was tested: sorted by ID, thinned and filtered.
+pub struct Preparation {
+    /// The study as it is tested: sorted by ID, thinned and filtered.
     pub study: Study,
+    /// How its null outcomes are drawn.
+    pub hypothesis: NullHypothesis,
     /// The check of sequencing depth.
     pub depth: DepthCheck,
-    /// How subjects were relabelled, if there are any.
-    pub subjects: Option<SubjectCounts>,
     /// The filter that was applied.
     pub min_prevalence: Prevalence,
     /// The features that the filter dropped.
@@ -36,24 +34,57 @@ pub struct Analysis {
     pub emptied_samples: Vec<String>,
 }
 
+/// A finding, and how the study was prepared for it.
+#[derive(Clone, Debug)]
+pub struct Analysis {
+    /// What the method found.
+    pub finding: Finding,
+    /// What was tested.
+    pub preparation: Preparation,
+}
+
 /// Checks depth, filters, and tests. The order of the samples and features changes no bit.
 pub fn run(study: &Study, method: &Method, settings: &Settings) -> Result<Analysis, AnalysisError> {
-    let study = study.sorted()?;
-    let (evened, depth) = even_out(study.clone(), settings.rarefy, settings.plan.seed)?;
-    let min_prevalence = settings.min_prevalence.unwrap_or(method.prevalence());
-    let filtered = filter_by_prevalence(evened.table(), min_prevalence)?;
-    let tested =
-        evened.narrowed(filtered.table, &filtered.samples, "that hold only rare features")?;
-
-    let design = tested.design()?;
+    let preparation = Preparation::new(study, method, settings)?;
     Ok(Analysis {
-        finding: method.run(&tested, &design, &settings.plan)?,
-        depth,
-        subjects: design.subjects(),
-        min_prevalence,
-        rare_features: evened.table().features_not_in(tested.table()),
-        shallow_samples: study.table().samples_not_in(evened.table()),
-        emptied_samples: evened.table().samples_not_in(tested.table()),
-        study: tested,
+        finding: method.run(&preparation.study, &preparation.hypothesis, &settings.plan)?,
+        preparation,
     })
+}
+
+/// Whether [`run`] gives p ≤ `level`. For simulations: it stops early where that is exact.
+pub fn rejects(
+    study: &Study,
+    method: &Method,
+    settings: &Settings,
+    level: f64,
+) -> Result<bool, AnalysisError> {
+    Preparation::new(study, method, settings)?.rejects(method, &settings.plan, level)
+}
+
+impl Preparation {
+    /// The steps of [`run`] before the test.
+    pub fn new(study: &Study, method: &Method, settings: &Settings) -> Result<Self, AnalysisError> {
+        let study = study.sorted()?;
+        let (evened, depth) = even_out(study.clone(), settings.rarefy, settings.plan.seed)?;
+        let min_prevalence =
+            settings.min_prevalence.unwrap_or(method.prevalence(evened.table().samples().len()));
+        let filtered = filter_by_prevalence(evened.table(), min_prevalence)?;
+        let tested =
+            evened.narrowed(filtered.table, &filtered.samples, "that hold only rare features")?;
+        Ok(Self {
+            hypothesis: tested.hypothesis(method.terms())?,
+            depth,
+            min_prevalence,
+            rare_features: evened.table().features_not_in(tested.table()),
+            shallow_samples: study.table().samples_not_in(evened.table()),
+            emptied_samples: evened.table().samples_not_in(tested.table()),
+            study: tested,
+        })
+    }
+
+    /// The last step of [`rejects`].
+    pub fn rejects(&self, method: &Method, plan: &Plan, level: f64) -> Result<bool, AnalysisError> {
+        method.rejects(&self.study, &self.hypothesis, plan, level)
+    }
 }

@@ -6,7 +6,7 @@
 use std::num::NonZeroU64;
 
 use ratiomics_core::{Partition, Relabelling, Seed, Variable, summary};
-use ratiomics_permute::{Plan, from_fn, null_distribution};
+use ratiomics_permute::{NullOutcome, Plan, Terms, from_fn, null_distribution};
 use ratiomics_transform::{matched_depths, rarefy, thin};
 
 use crate::{AnalysisError, Study};
@@ -89,31 +89,30 @@ pub(crate) fn even_out(
     Ok((study, DepthCheck { action, reads_kept, ..check }))
 }
 
-/// Kruskal–Wallis or Spearman, by permutation: tables of either would ignore strata and subjects.
+/// Kruskal–Wallis or Spearman, by permutation: tables of either would ignore the design.
 fn rank_test(study: &Study, depths: &[f64], seed: Seed) -> Result<f64, AnalysisError> {
-    let centred_ranks = |values: &[f64]| {
-        let middle = (values.len() + 1) as f64 / 2.0;
-        Vec::from_iter(summary::ranks(values).into_iter().map(|rank| rank - middle))
-    };
-    let ranks = centred_ranks(depths);
-    let association: Box<dyn Fn(&Relabelling) -> f64 + Sync> = match study.outcome().variable() {
-        Variable::Categorical(factor) => Box::new(|relabelling| {
-            let groups = factor.partition().relabelled(&relabelling.sources);
-            let sums = groups.sums(ranks.iter().copied()).into_iter().zip(groups.sizes());
-            sums.map(|(sum, &size)| sum * sum / size as f64).sum()
-        }),
-        Variable::Continuous(values) => {
-            let (outcome, ranks) = (centred_ranks(values), &ranks);
-            Box::new(move |relabelling| {
-                relabelling.apply(&outcome).zip(ranks).map(|(x, y)| x * y).sum::<f64>().abs()
-            })
-        }
-    };
+    // Samples of equal depth leave nothing to test.
+    if depths.iter().all(|&depth| depth == depths[0]) {
+        return Ok(1.0);
+    }
+    let middle = (depths.len() + 1) as f64 / 2.0;
+    let ranks = Vec::from_iter(summary::ranks(depths).into_iter().map(|rank| rank - middle));
+    let hypothesis = study.hypothesis(Terms::Linear)?;
+    let association =
+        from_fn(depths.len(), |relabelling: &Relabelling| match hypothesis.outcome(relabelling) {
+            NullOutcome::Groups(groups) => summary::dot(
+                &groups.sums(ranks.iter().copied()),
+                &groups.means(ranks.iter().copied()),
+            ),
+            // Ranking residuals would undo their adjustment.
+            NullOutcome::Numbers(residuals) if hypothesis.model().is_some() => {
+                summary::dot(&residuals, &ranks).abs()
+            }
+            NullOutcome::Numbers(values) => summary::dot(&summary::ranks(&values), &ranks).abs(),
+        });
     let plan =
         Plan { permutations: PERMUTATIONS, seed: seed.purpose("depth test"), ..Plan::default() };
-    Ok(null_distribution(&from_fn(depths.len(), association), &study.design()?, &plan)?
-        .p_value(0)
-        .get())
+    Ok(null_distribution(&association, &hypothesis, &plan)?.p_value(0).get())
 }
 
 /// The groups whose depths are to match.

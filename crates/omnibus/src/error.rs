@@ -1,5 +1,6 @@
 use ratiomics_core::DataError;
 use ratiomics_permute::PermuteError;
+use ratiomics_rftest::RfTestError;
 use ratiomics_selenergy::SelEnergyError;
 use ratiomics_transform::TransformError;
 
@@ -20,4 +21,6 @@ pub enum AnalysisError {
     Permute(#[from] PermuteError),
     #[error(transparent)]
     SelEnergy(#[from] SelEnergyError),
+    #[error(transparent)]
+    Forest(#[from] RfTestError),
 }

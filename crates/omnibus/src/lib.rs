@@ -6,7 +6,7 @@ mod error;
 mod method;
 mod study;
 
-pub use analysis::{Analysis, Settings, run};
+pub use analysis::{Analysis, Preparation, Settings, rejects, run};
 pub use depth::{DepthAction, DepthCheck, Rarefy};
 pub use error::AnalysisError;
 pub use method::{Finding, Method};

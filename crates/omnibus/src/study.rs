@@ -1,5 +1,6 @@
-use ratiomics_core::{CountTable, DataError, Outcome, Partition};
-use ratiomics_permute::{Exchangeable, PermuteError};
+use ratiomics_core::{CountTable, Covariates, DataError, Outcome, Partition};
+use ratiomics_permute::{Exchangeable, NullHypothesis, NullModel, PermuteError, Terms};
+use ratiomics_phylo::{Tree, TreeError};
 
 use crate::AnalysisError;
 
@@ -10,6 +11,8 @@ pub struct Study {
     outcome: Outcome,
     strata: Option<Partition>,
     subjects: Option<Partition>,
+    covariates: Option<Covariates>,
+    tree: Option<Tree>,
 }
 
 impl Study {
@@ -20,7 +23,7 @@ impl Study {
             table.samples().len(),
             outcome.variable().sample_count(),
         )?;
-        Ok(Self { table, outcome, strata: None, subjects: None })
+        Ok(Self { table, outcome, strata: None, subjects: None, covariates: None, tree: None })
     }
 
     /// Compares samples only within their strata, such as sites or batches.
@@ -33,6 +36,23 @@ impl Study {
     pub fn with_subjects(self, subjects: Option<Partition>) -> Result<Self, DataError> {
         self.check("subject labels", subjects.as_ref())?;
         Ok(Self { subjects, ..self })
+    }
+
+    /// Adjusts for variables that may act on both the community and the outcome.
+    pub fn with_covariates(self, covariates: Option<Covariates>) -> Result<Self, DataError> {
+        let samples = self.table.samples().len();
+        DataError::check_shape(
+            "covariate values",
+            samples,
+            covariates.as_ref().map_or(samples, Covariates::sample_count),
+        )?;
+        Ok(Self { covariates, ..self })
+    }
+
+    /// Adds a rooted tree, which must hold every feature and may hold more.
+    pub fn with_tree(self, tree: Option<Tree>) -> Result<Self, TreeError> {
+        let tree = tree.map(|tree| tree.pruned(self.table.features())).transpose()?;
+        Ok(Self { tree, ..self })
     }
 
     fn check(&self, what: &'static str, partition: Option<&Partition>) -> Result<(), DataError> {
@@ -55,13 +75,33 @@ impl Study {
         self.strata.as_ref()
     }
 
-    /// The relabellings that this study allows.
-    pub fn design(&self) -> Result<Exchangeable, PermuteError> {
-        Exchangeable::new(
-            &self.outcome.variable().partition(),
-            self.strata(),
-            self.subjects.as_ref(),
-        )
+    /// The subjects, if any.
+    pub fn subjects(&self) -> Option<&Partition> {
+        self.subjects.as_ref()
+    }
+
+    /// The covariates, if any.
+    pub fn covariates(&self) -> Option<&Covariates> {
+        self.covariates.as_ref()
+    }
+
+    /// The tree, if any.
+    pub fn tree(&self) -> Option<&Tree> {
+        self.tree.as_ref()
+    }
+
+    /// How to draw null outcomes for this study, with any numeric covariates as `terms`.
+    pub fn hypothesis(&self, terms: Terms) -> Result<NullHypothesis, PermuteError> {
+        let (outcome, strata, subjects) = (&self.outcome, self.strata(), self.subjects());
+        Ok(match &self.covariates {
+            Some(covariates) => NullHypothesis::Refitted(NullModel::fit(
+                outcome, covariates, strata, subjects, terms,
+            )?),
+            None => NullHypothesis::Exchangeable(
+                Exchangeable::new(&outcome.variable().partition(), strata, subjects)?,
+                outcome.clone(),
+            ),
+        })
     }
 
     /// The study with its samples and features in the order of their IDs. Random draws then give
@@ -99,6 +139,8 @@ impl Study {
             outcome: Outcome::new(self.outcome.variable().select(samples))?,
             strata: select(&self.strata),
             subjects: select(&self.subjects),
+            covariates: self.covariates.as_ref().map(|covariates| covariates.select(samples)),
+            tree: self.tree.clone(),
         })
     }
 

@@ -4,9 +4,10 @@ use proptest::prelude::*;
 use ratiomics_core::{CountTable, Factor, Matrix, Outcome, Partition, Scenario, Seed, Variable};
 use ratiomics_omnibus::*;
 use ratiomics_permute::Plan;
-use ratiomics_simulate::{Structure, StructuredNull};
+use ratiomics_rftest::{ForestOptions, Options};
+use ratiomics_simulate::*;
 use ratiomics_testkit::*;
-use ratiomics_transform::{closure, thin};
+use ratiomics_transform::{Prevalence, closure, thin};
 
 fn try_analyse(study: &Study, rarefy: Rarefy, seed: Seed) -> Result<Analysis, AnalysisError> {
     let plan = Plan { permutations: 39, seed, ..Plan::default() };
@@ -17,8 +18,8 @@ fn try_analyse(study: &Study, rarefy: Rarefy, seed: Seed) -> Result<Analysis, An
     )
 }
 
-fn analyse(study: &Study, rarefy: Rarefy) -> Analysis {
-    try_analyse(study, rarefy, Seed::DEFAULT).unwrap()
+fn analyse(study: &Study, rarefy: Rarefy) -> Preparation {
+    try_analyse(study, rarefy, Seed::DEFAULT).unwrap().preparation
 }
 
 fn labelled(table: CountTable, labels: impl Iterator<Item = bool>) -> Study {
@@ -54,6 +55,38 @@ fn the_same_data_mislead_a_test_that_ignores_the_design() {
     assert!(false_positives(Structure::Subjects, false, 100) > 20);
 }
 
+#[test]
+fn both_methods_hold_their_level_under_a_curved_confounder() {
+    let template = Template::new(
+        throat().0,
+        &std::fs::read_to_string(fixture("throat/tree.nwk")).unwrap().parse().unwrap(),
+    )
+    .unwrap();
+    let confounding = Some(Confounding::Curved(template.lineages().a));
+    let forest = Method::Forest(Options {
+        forest: ForestOptions { trees: 50, ..Default::default() },
+        ..Default::default()
+    });
+    for (method, is_binary) in
+        [(forest.clone(), true), (forest, false), (Method::SelEnergy(Default::default()), true)]
+    {
+        let scenario =
+            Resampled::new(&template, Resampling { is_binary, confounding, ..Default::default() })
+                .unwrap();
+        let is_rejected = |&trial: &u64| {
+            let (data, _) = scenario.generate(Seed::DEFAULT.purpose("data").child(trial));
+            let study = Study::new(data.table, Outcome::new(data.outcome).unwrap()).unwrap();
+            let study =
+                study.with_covariates(data.covariates).unwrap().with_tree(data.tree).unwrap();
+            let plan = Plan { permutations: 19, seed: Seed::new(trial), ..Plan::default() };
+            let settings =
+                Settings { plan, min_prevalence: Prevalence::new(0.4).ok(), ..Settings::default() };
+            rejects(&study, &method, &settings, 0.05).unwrap()
+        };
+        assert_rate((0..200).filter(is_rejected).count(), 200, 0.05);
+    }
+}
+
 /// The throat study with every other sample thinned to a fifth.
 fn unevenly_sequenced() -> Study {
     let table = throat().0;
@@ -65,7 +98,7 @@ fn unevenly_sequenced() -> Study {
 #[test]
 fn unequal_depths_are_matched_unless_forbidden() {
     let study = unevenly_sequenced();
-    let Analysis { depth, study: tested, .. } = analyse(&study, Rarefy::Auto);
+    let Preparation { depth, study: tested, .. } = analyse(&study, Rarefy::Auto);
     assert_eq!((depth.is_confounded(), depth.action), (true, DepthAction::Matched));
     let reads = tested.outcome().variable().partition().sums(tested.table().depths());
     assert_close(reads[0] / reads[1], 1.0, 0.05);
@@ -124,7 +157,7 @@ proptest! {
         let study = unevenly_sequenced();
         let outcome = Outcome::new(study.outcome().variable().select(&samples)).unwrap();
         let reordered = Study::new(study.table().select(&samples, &features).unwrap(), outcome).unwrap();
-        let describe = |study| format!("{:?}", analyse(study, Rarefy::Auto));
+        let describe = |study| format!("{:?}", try_analyse(study, Rarefy::Auto, Seed::DEFAULT).unwrap());
         prop_assert!(describe(&reordered) == describe(&study));
     }
 }

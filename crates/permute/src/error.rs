@@ -20,6 +20,30 @@ pub enum PermuteError {
     InvalidWeights(Vec<f64>),
     #[error("a p-value or level must be between 0 and 1, but is {0}")]
     NotAProbability(f64),
+    #[error(
+        "covariates can be adjusted for with two groups, but there are {0}; \
+         compare the groups in pairs, or give a categorical covariate as strata"
+    )]
+    TooManyGroups(usize),
+    #[error(
+        "{0} varies within a subject, and then there is no valid null with covariates; \
+         leave the covariates out, or give a categorical one as strata"
+    )]
+    VariesWithinSubject(String),
+    #[error("covariate {0:?} is the same for every sample; leave it out")]
+    ConstantCovariate(String),
+    #[error("covariate {0:?} is collinear with those before it, and adds nothing; leave it out")]
+    Collinear(String),
+    #[error(
+        "the covariates need {columns} columns, too many for {units} independent samples; \
+         leave some out, or merge their levels"
+    )]
+    TooManyCovariates { columns: usize, units: usize },
+    #[error(
+        "the covariates separate or predict the outcome perfectly, so their effect cannot be told \
+         from its; leave out the covariate that stands for the outcome"
+    )]
+    Separation,
     #[error("the test was cancelled")]
     Cancelled,
     #[error(transparent)]

@@ -1,17 +1,21 @@
 #![doc = include_str!("../README.md")]
 
 mod closure;
+mod covariates;
 mod design;
 mod engine;
 mod error;
+mod hypothesis;
 mod multiplicity;
 mod null;
 mod p_value;
 
 pub use closure::from_fn;
+pub use covariates::{Fit, NullModel, Regressors, Terms};
 pub use design::{Exchangeable, SubjectCounts};
 pub use engine::{Decision, Plan, decide, null_distribution};
 pub use error::PermuteError;
+pub use hypothesis::{NullHypothesis, NullOutcome};
 pub use multiplicity::Adjustment;
 pub use null::NullDistribution;
 pub use p_value::PValue;

@@ -44,8 +44,7 @@ impl Signature {
             let mut features = ends(ratio);
             features.sort_by_key(|&feature| Reverse(degree(feature)));
             let values = prepared.dcv().log_ratio(features[0], features[1]);
-            let sums = partition.sums(values.iter().copied()).into_iter().zip(partition.sizes());
-            let group_means = Vec::from_iter(sums.map(|(sum, &size)| sum / size as f64));
+            let group_means = partition.means(values.iter().copied());
             let highest_in = summary::rising_order(&group_means)[group_means.len() - 1];
             let [from, to] = features.map(|feature| {
                 *nodes

@@ -1,4 +1,5 @@
-use ratiomics_core::{CountTable, Factor, Matrix, Partition, Variable};
+use ratiomics_core::{CountTable, Covariates, Factor, Matrix, Partition, Variable};
+use ratiomics_phylo::Tree;
 
 /// A simulated study.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,13 +12,23 @@ pub struct Simulated {
     pub strata: Option<Partition>,
     /// The subjects that a valid test must respect.
     pub subjects: Option<Partition>,
+    /// The covariates that a valid test must adjust for.
+    pub covariates: Option<Covariates>,
+    /// A tree that holds the features.
+    pub tree: Option<Tree>,
 }
 
 impl Simulated {
     /// A study of independent samples.
     pub(crate) fn new(values: Matrix, outcome: Variable) -> Self {
-        let table = CountTable::with_numbered_ids(values).expect("generators draw abundances");
-        Self { table, outcome, strata: None, subjects: None }
+        Self::of_table(
+            CountTable::with_numbered_ids(values).expect("generators draw abundances"),
+            outcome,
+        )
+    }
+
+    pub(crate) fn of_table(table: CountTable, outcome: Variable) -> Self {
+        Self { table, outcome, strata: None, subjects: None, covariates: None, tree: None }
     }
 }
 

@@ -5,6 +5,12 @@
 pub enum SimulateError {
     #[error("this scenario needs at least {least} {what}, but was given {found}")]
     TooFew { what: &'static str, least: usize, found: usize },
+    #[error(
+        "a signal needs a finite effect, and a node of the template's tree or a share of at most 0.5"
+    )]
+    InvalidSignal,
+    #[error(transparent)]
+    Tree(#[from] ratiomics_phylo::TreeError),
 }
 
 impl SimulateError {

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use ratiomics_core::{CountTable, Factor, Groups, Matrix, Partition};
+use ratiomics_core::{CountTable, Factor, Groups, Matrix, Partition, summary};
 pub use serde_json::Value;
 
 /// The path of a file under `fixtures/`.
@@ -125,6 +125,20 @@ pub fn assert_rate(hits: usize, trials: usize, rate: f64) {
     let expected = trials as f64 * rate;
     let margin = 3.29 * (expected * (1.0 - rate)).sqrt() + 0.5;
     assert!((hits as f64 - expected).abs() <= margin, "{hits} of {trials} is not a rate of {rate}");
+}
+
+/// Asserts that 100 `values` and 100 others with this mean and standard deviation could well come
+/// from one normal distribution: both agree within their two-sided 99.9% ranges.
+#[track_caller]
+pub fn assert_same_distribution(values: &[f64], mean: f64, deviation: f64) {
+    assert_eq!(values.len(), 100);
+    let found = (summary::mean(values), summary::standard_deviation(values));
+    let (shift, ratio) = ((found.0 - mean) / deviation, found.1 / deviation);
+    assert!(
+        shift.abs() < 0.47 && ratio.ln().abs() < 0.34,
+        "{found:?} is unlike {:?}",
+        (mean, deviation)
+    );
 }
 
 /// Runs `work` on a pool of `threads` threads.

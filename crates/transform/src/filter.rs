@@ -22,6 +22,11 @@ impl Prevalence {
         }
     }
 
+    /// The share that `count` are of `samples`, or all of them if there are fewer.
+    pub fn at_least(count: usize, samples: usize) -> Self {
+        Self((count as f64 / samples.max(1) as f64).min(1.0))
+    }
+
     /// The share.
     pub fn get(self) -> f64 {
         self.0

@@ -1,17 +1,19 @@
 //! `ratiomics test`
 
+mod flags;
+mod forest;
 mod selenergy;
 mod summary;
 
 use anyhow::{Context, Result};
-use clap::ValueEnum;
-use ratiomics_core::Outcome;
+use ratiomics_core::{Covariates, Outcome};
 use ratiomics_io::Dataset;
-use ratiomics_omnibus::{Finding, Method, Rarefy, Settings, Study};
+use ratiomics_omnibus::{Finding, Rarefy, Settings, Study};
 use ratiomics_permute::Plan;
-use ratiomics_selenergy::{Arm, ForwardSearch};
+
 use ratiomics_transform::Prevalence;
 
+use self::flags::MethodFlags;
 use crate::dropped::Dropped;
 use crate::input::{self, Input, OutcomeType, SeedFlag, parse_prevalence};
 use crate::output::{Output, Results};
@@ -30,9 +32,9 @@ pub struct Args {
     #[arg(long, value_name = "TYPE")]
     outcome_type: Option<OutcomeType>,
 
-    /// The test to run
-    #[arg(long, value_name = "NAME")]
-    method: MethodName,
+    /// Adjust for these columns, such as age or sex
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    covariates: Vec<String>,
 
     /// Compare samples only with others that agree in these columns, such as site or batch
     #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
@@ -58,33 +60,14 @@ pub struct Args {
     #[command(flatten)]
     seed: SeedFlag,
 
-    /// Run only this arm; choose it before you see any result [default: both]
-    #[arg(long, value_name = "ARM", help_heading = "SelEnergyPerm")]
-    arm: Option<ArmName>,
-
-    /// End the search after more than this many ratios in a row that do not help
-    #[arg(long, value_name = "N", default_value_t = ForwardSearch::default().patience, help_heading = "SelEnergyPerm")]
-    patience: usize,
+    #[command(flatten)]
+    method: MethodFlags,
 
     #[command(flatten)]
     input: Input,
 
     #[command(flatten)]
     output: Output,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum MethodName {
-    /// SelEnergyPerm: do groups differ, and in which few log-ratios?
-    Selenergy,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum ArmName {
-    /// Differences in location
-    Energy,
-    /// Differences in location and spread
-    Combined,
 }
 
 fn parse_rarefy(text: &str) -> Result<Rarefy> {
@@ -96,21 +79,10 @@ fn parse_rarefy(text: &str) -> Result<Rarefy> {
 }
 
 impl Args {
-    fn method(&self) -> Method {
-        match self.method {
-            MethodName::Selenergy => Method::SelEnergy(ratiomics_selenergy::Options {
-                arm: self.arm.map(|arm| match arm {
-                    ArmName::Energy => Arm::Energy,
-                    ArmName::Combined => Arm::Combined,
-                }),
-                search: ForwardSearch { patience: self.patience, ..ForwardSearch::default() },
-            }),
-        }
-    }
-
     fn columns(&self) -> Vec<&str> {
         [&self.outcome]
             .into_iter()
+            .chain(&self.covariates)
             .chain(&self.strata)
             .chain(&self.subject)
             .map(String::as_str)
@@ -125,14 +97,21 @@ impl Args {
         let (strata, subjects) = (partition(&self.strata)?, partition(self.subject.as_slice())?);
         let outcome = Outcome::new(input::outcome(&dataset, &self.outcome, self.outcome_type)?)
             .with_context(|| format!("outcome {:?}", self.outcome))?;
-        Ok(Study::new(dataset.table, outcome)?.with_strata(strata)?.with_subjects(subjects)?)
+        let covariates =
+            self.covariates.iter().map(|name| Ok((name, metadata.variable(name, None)?)));
+        let covariates: Vec<_> = covariates.collect::<Result<_>>()?;
+        let covariates =
+            (!covariates.is_empty()).then(|| Covariates::new(covariates)).transpose()?;
+        let study =
+            Study::new(dataset.table, outcome)?.with_strata(strata)?.with_subjects(subjects)?;
+        Ok(study.with_covariates(covariates)?.with_tree(dataset.tree)?)
     }
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let method = args.method.resolve()?;
     let dataset = args.input.load(&args.columns())?;
     let dropped = Dropped::new(&dataset);
-    let method = args.method();
     let analyse = || {
         let study = args.study(dataset)?;
         args.output.prepare()?;
@@ -146,8 +125,13 @@ pub fn run(args: &Args) -> Result<()> {
 
     let mut results = Results::new("test");
     summary::describe(&mut results, args, &method, &analysis, dropped);
+    let (study, is_significant) =
+        (&analysis.preparation.study, analysis.finding.p_value().get() <= summary::LEVEL);
     match &analysis.finding {
-        Finding::SelEnergy(result) => selenergy::describe(&mut results, result, &analysis.study),
+        Finding::SelEnergy(result) => {
+            selenergy::describe(&mut results, result, study, is_significant)
+        }
+        Finding::Forest(result) => forest::describe(&mut results, result, study, is_significant),
     }
     args.output.deliver(results, &args.input.paths())
 }

@@ -5,7 +5,7 @@ use ratiomics_omnibus::Study;
 use ratiomics_selenergy::{SelEnergyResult, Signature};
 use serde_json::{Map, json};
 
-use super::summary::LEVEL;
+use super::summary::write_null;
 use crate::output::Results;
 use crate::table::{Cell, Tsv, write_matrix};
 use crate::words::{count, rounded};
@@ -13,7 +13,12 @@ use crate::words::{count, rounded};
 /// The summary lists this many ratios.
 const MOST_SHOWN: usize = 10;
 
-pub fn describe<'a>(results: &mut Results<'a>, result: &'a SelEnergyResult, study: &'a Study) {
+pub fn describe<'a>(
+    results: &mut Results<'a>,
+    result: &'a SelEnergyResult,
+    study: &'a Study,
+    is_significant: bool,
+) {
     let arms = result.arms.iter().map(|arm| {
         format!(
             "{} F = {} (p = {})",
@@ -22,7 +27,11 @@ pub fn describe<'a>(results: &mut Results<'a>, result: &'a SelEnergyResult, stud
             rounded(arm.p_value.get())
         )
     });
-    results.item("Arms", Vec::from_iter(arms).join(", "));
+    let reported = result.reported.arm.name();
+    results.item(
+        "Arms",
+        format!("{}; the signature is the {reported} arm's", Vec::from_iter(arms).join(", ")),
+    );
     let components = result.arms.iter().map(|arm| {
         json!({ "method": arm.arm.name(), "statistic": arm.statistic, "p_value": arm.p_value.get() })
     });
@@ -30,27 +39,25 @@ pub fn describe<'a>(results: &mut Results<'a>, result: &'a SelEnergyResult, stud
     results.set("arm", result.reported.arm.name());
     results.set("scaled_combined_f", result.scaled_combined_f);
 
-    let signature = &result.signature;
+    write_null(results, result.arms.iter().map(|arm| arm.arm.name()), result.null.values().clone());
+    describe_signature(results, &result.signature, study, is_significant);
+}
+
+pub fn describe_signature<'a>(
+    results: &mut Results<'a>,
+    signature: &'a Signature,
+    study: &'a Study,
+    is_significant: bool,
+) {
     let hub = signature.hub().map(|hub| format!(", centred on {hub}")).unwrap_or_default();
     let ratios = count(signature.ratios().len(), "log-ratio");
-    results.say(format!("\nSignature of the {} arm: {ratios}{hub}", result.reported.arm.name()));
-    if result.p_value.get() > LEVEL {
+    let adjusted = if study.covariates().is_some() { ", adjusted for the covariates" } else { "" };
+    results.say(format!("\nSignature: {ratios}{hub}{adjusted}"));
+    if !is_significant {
         results.say("The search finds some ratios even in pure noise, so do not interpret these.");
     }
     list_ratios(results, signature);
     record_ratios(results, signature, study);
-
-    results.file("null.tsv", move |sink| {
-        let rows = (0..=result.p_value.permutations()).map(|row| row.to_string());
-        let arms = result.arms.iter().map(|arm| arm.arm.name().into());
-        write_matrix(
-            sink,
-            "relabelling",
-            &Vec::from_iter(rows),
-            &Vec::from_iter(arms),
-            result.null.values(),
-        )
-    });
 }
 
 /// The groups in the order of their names.

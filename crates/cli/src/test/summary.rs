@@ -1,12 +1,14 @@
 //! What every test reports: its p-value, and how the study was prepared and relabelled.
 
-use ratiomics_omnibus::{Analysis, DepthAction, DepthCheck, Method};
-use ratiomics_permute::{PValue, SubjectCounts};
+use ratiomics_core::{Matrix, Variable};
+use ratiomics_omnibus::{Analysis, DepthAction, DepthCheck, Method, Preparation};
+use ratiomics_permute::{NullHypothesis, PValue, SubjectCounts};
 use serde_json::json;
 
 use super::Args;
 use crate::dropped::Dropped;
 use crate::output::Results;
+use crate::table::write_matrix;
 use crate::words::{count, describe_outcome, flag_value, percent, rounded, too_rare};
 
 /// The level at which the summary speaks of evidence.
@@ -19,14 +21,15 @@ pub fn describe(
     analysis: &Analysis,
     mut dropped: Dropped,
 ) {
-    let (p, table) = (analysis.finding.p_value(), analysis.study.table());
+    let Analysis { finding, preparation } = analysis;
+    let (p, table) = (finding.p_value(), preparation.study.table());
     let (samples, features) = (table.samples().len(), table.features().len());
-    results.set("method", flag_value(args.method));
+    results.set("method", flag_value(args.method.name));
     results.set("samples", samples);
     results.set("features", features);
     results.set("permutations", p.permutations());
     results.set("seed", p.seed().get());
-    results.set("statistic", analysis.finding.statistic());
+    results.set("statistic", finding.statistic());
 
     let verdict =
         if p.get() <= LEVEL { "the community is" } else { "no evidence that the community is" };
@@ -37,19 +40,22 @@ pub fn describe(
         rounded(p.get())
     ));
     describe_p_value(results, p);
-    describe_outcome(results, &args.outcome, analysis.study.outcome().variable());
-    describe_design(results, args, analysis);
-    describe_depth(results, &analysis.depth);
+    describe_outcome(results, &args.outcome, preparation.study.outcome().variable());
+    describe_covariates(results, preparation);
+    describe_design(results, args, preparation);
+    describe_depth(results, &preparation.depth);
 
-    let before_filter = samples + analysis.emptied_samples.len();
-    let needed = count(analysis.min_prevalence.of(before_filter), "sample");
-    let all_features = features + analysis.rare_features.len();
+    let before_filter = samples + preparation.emptied_samples.len();
+    let needed = count(preparation.min_prevalence.of(before_filter), "sample");
+    let all_features = features + preparation.rare_features.len();
     results.item("Features", format!("{features} of {all_features}, present in at least {needed}"));
-    results.set("min_prevalence", analysis.min_prevalence.get());
-    dropped
-        .add_features(&analysis.rare_features, &too_rare(analysis.min_prevalence, before_filter));
-    dropped.add_samples(&analysis.shallow_samples, "has too few reads to rarefy");
-    dropped.add_samples(&analysis.emptied_samples, "holds only rare features");
+    results.set("min_prevalence", preparation.min_prevalence.get());
+    dropped.add_features(
+        &preparation.rare_features,
+        &too_rare(preparation.min_prevalence, before_filter),
+    );
+    dropped.add_samples(&preparation.shallow_samples, "has too few reads to rarefy");
+    dropped.add_samples(&preparation.emptied_samples, "holds only rare features");
     dropped.report(results);
 }
 
@@ -88,16 +94,52 @@ fn describe_p_value(results: &mut Results, p: PValue) {
     }
 }
 
-fn describe_design(results: &mut Results, args: &Args, analysis: &Analysis) {
-    let strata = analysis.study.strata().map(|strata| strata.part_count());
-    let mut text = match analysis.subjects {
+/// Adds `null.tsv`: the named statistics under each labelling.
+pub fn write_null<'a>(results: &mut Results, names: impl Iterator<Item = &'a str>, values: Matrix) {
+    let names = Vec::from_iter(names.map(String::from));
+    results.file("null.tsv", move |sink| {
+        let rows = Vec::from_iter((0..values.row_count()).map(|row| row.to_string()));
+        write_matrix(sink, "relabelling", &rows, &names, &values)
+    });
+}
+
+fn describe_covariates(results: &mut Results, preparation: &Preparation) {
+    let (Some(covariates), Some(model)) =
+        (preparation.study.covariates(), preparation.hypothesis.model())
+    else {
+        return;
+    };
+    let terms = Vec::from_iter(covariates.iter().map(|(name, variable)| match variable {
+        Variable::Categorical(factor) => (name, count(factor.levels().len(), "level")),
+        Variable::Continuous(_) => {
+            (name, ["linear", "quadratic", "cubic"][model.degree() - 1].into())
+        }
+    }));
+    let listed = Vec::from_iter(terms.iter().map(|(name, term)| format!("{name} ({term})")));
+    results.item("Covariates", listed.join(", "));
+    results.set(
+        "covariates",
+        Vec::from_iter(terms.iter().map(|(name, term)| json!({ "name": name, "term": term }))),
+    );
+}
+
+fn describe_design(results: &mut Results, args: &Args, preparation: &Preparation) {
+    let subjects = match &preparation.hypothesis {
+        NullHypothesis::Exchangeable(design, _) => design.subjects(),
+        _ => preparation
+            .study
+            .subjects()
+            .map(|subjects| SubjectCounts { constant: subjects.part_count(), varying: 0 }),
+    };
+    let strata = preparation.study.strata().map(|strata| strata.part_count());
+    let mut text = match subjects {
         Some(SubjectCounts { constant, varying }) => format!(
             "{} relabelled as wholes, {varying} shuffled within themselves",
             count(constant, "subject")
         ),
         None => format!(
             "{} taken as independent",
-            count(analysis.study.table().samples().len(), "sample")
+            count(preparation.study.table().samples().len(), "sample")
         ),
     };
     if let Some(strata) = strata {
@@ -108,8 +150,8 @@ fn describe_design(results: &mut Results, args: &Args, analysis: &Analysis) {
         "strata": args.strata,
         "stratum_count": strata,
         "subject": args.subject,
-        "constant_subjects": analysis.subjects.map(|subjects| subjects.constant),
-        "varying_subjects": analysis.subjects.map(|subjects| subjects.varying),
+        "constant_subjects": subjects.map(|subjects| subjects.constant),
+        "varying_subjects": subjects.map(|subjects| subjects.varying),
     });
     results.set("design", design);
 }

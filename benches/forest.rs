@@ -1,0 +1,81 @@
+//! One 500-tree forest and its out-of-bag error on one core, as a permutation test needs it.
+//!
+//! `peers/forest.R` times ranger on the same work. The gut study is timed if `$RATIOMICS_DATA`
+//! holds it; the sizes then resample it, and otherwise the throat study.
+#![allow(missing_docs, reason = "criterion's macros define public items")]
+
+use std::path::Path;
+
+use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
+use rand::RngExt;
+use rand::seq::SliceRandom;
+use ratiomics_core::{Matrix, Partition, Seed};
+use ratiomics_forest::{Features, Options, Response, Workspace};
+use ratiomics_phylo::Tree;
+use ratiomics_testkit::{external, fixture, numeric_column, table, throat};
+use ratiomics_transform::{Prevalence, filter_by_prevalence};
+
+/// The share of each sample's reads below each branch.
+fn branches(folder: &Path) -> Matrix {
+    let table = table(&folder.join("table.tsv"));
+    let twice = Prevalence::at_least(2, table.samples().len());
+    let table = filter_by_prevalence(&table, twice).unwrap().table;
+    let tree: Tree = std::fs::read_to_string(folder.join("tree.nwk")).unwrap().parse().unwrap();
+    let sums = tree.pruned(table.features()).unwrap().abundances(&table).unwrap();
+    Matrix::from_fn(sums.row_count(), sums.column_count() - 1, |i, j| {
+        sums[(i, j + 1)] / sums[(i, 0)]
+    })
+}
+
+fn forest(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("forest");
+    group.sample_size(10).sampling_mode(SamplingMode::Flat);
+    let mut time = |name: &str, x: &Matrix, outcome: &[f64], is_binary: bool| {
+        let (features, mut outcome) = (Features::new(x).unwrap(), outcome.to_vec());
+        let (mut workspace, mut generator) = (Workspace::default(), Seed::DEFAULT.generator());
+        group.bench_function(name, |bencher| {
+            bencher.iter(|| {
+                outcome.shuffle(&mut generator);
+                let response = match is_binary {
+                    true => {
+                        Response::probability(&Partition::new(outcome.iter().map(|&y| y > 0.0)))
+                    }
+                    false => Response::regression(&outcome).unwrap(),
+                };
+                workspace.errors(
+                    &features,
+                    &response,
+                    &Options::default(),
+                    Seed::new(generator.random()),
+                )
+            });
+        });
+    };
+    let halves = |samples| Vec::from_iter((0..samples).map(|sample| (sample % 2) as f64));
+
+    let mut pool = branches(&fixture("throat"));
+    let smoking =
+        Vec::from_iter(throat().1.partition().parts().iter().map(|&part| f64::from(part)));
+    time("throat", &pool, &smoking, true);
+    time(
+        "throat_regression",
+        &pool,
+        &numeric_column(&fixture("throat/metadata.tsv"), "PackYears"),
+        false,
+    );
+    if let Some(folder) = external("gut_standin") {
+        pool = branches(&folder);
+        time("gut", &pool, &halves(pool.row_count()), true);
+    }
+    let mut generator = Seed::DEFAULT.generator();
+    for samples in [50, 64, 65, 127, 130, 255, 260, 1000, 5000] {
+        // Jittered, so that repeats of one sample can be told apart.
+        let x = Matrix::from_fn(samples, 1230, |i, j| {
+            pool[(i % pool.row_count(), j)] * generator.random_range(0.5..1.5)
+        });
+        time(&format!("n_{samples}"), &x, &halves(samples), true);
+    }
+}
+
+criterion_group!(benches, forest);
+criterion_main!(benches);

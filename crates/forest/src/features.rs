@@ -1,0 +1,132 @@
+use std::ops::Range;
+
+use ratiomics_core::Matrix;
+use rayon::prelude::*;
+
+use crate::ForestError;
+use crate::set::TABLE_BITS;
+
+/// Each feature's sorted list is stored in blocks of this many entries.
+pub(crate) const BLOCK: usize = 32;
+
+/// The predictors of a forest, ranked once for any number of responses.
+///
+/// A value's *rank* counts the distinct values above it. Each feature lists its samples by rank,
+/// leaving out those at its lowest value, which in count data are most. One *end mark* stands for
+/// them all: an entry whose sample is the number of samples.
+#[derive(Clone, Debug)]
+pub struct Features {
+    samples: usize,
+    /// Feature by feature, the rank of each sample and of the end mark.
+    ranks: Vec<u16>,
+    /// Feature by feature, the value of each rank.
+    values: Vec<f64>,
+    first_values: Vec<usize>,
+    pub(crate) blocks: Vec<Block>,
+    
+    first_blocks: Vec<u32>,
+}
+
+/// Samples in one cache line. The last block of a list is topped up with a *filler*, the number
+/// after the end mark.
+#[derive(Clone, Copy, Debug)]
+#[repr(align(64))]
+pub(crate) struct Block(pub [u16; BLOCK]);
+
+impl Features {
+    /// Takes one row for each sample and one column for each feature, all finite.
+    pub fn new(values: &Matrix) -> Result<Self, ForestError> {
+        let samples = values.row_count();
+        ForestError::check_range("the number of samples", usize::from(u16::MAX - 1), samples)?;
+        ForestError::check_range(
+            "the number of features",
+            u32::MAX as usize / samples,
+            values.column_count(),
+        )?;
+        ForestError::check_finite(values)?;
+
+        let columns = values.transposed();
+        let mut features = Self {
+            samples,
+            ranks: Vec::with_capacity(values.values().len()),
+            values: Vec::new(),
+            first_values: vec![0],
+            blocks: Vec::new(),
+            
+            first_blocks: vec![0],
+        };
+        let orders: Vec<_> = columns.values().par_chunks(samples).map(falling_order).collect();
+        columns.rows().zip(orders).for_each(|(column, order)| features.push(column, order));
+        features.ranks.extend([0; TABLE_BITS]);
+        Ok(features)
+    }
+
+    fn push(&mut self, column: &[f64], mut order: Vec<u16>) {
+        let ties = || order.chunk_by(|&one, &other| column[one as usize] == column[other as usize]);
+        let start = self.ranks.len();
+        self.ranks.resize(start + self.samples + 1, ties().count() as u16);
+        for (rank, tied) in (0..).zip(ties()) {
+            self.values.push(column[tied[0] as usize]);
+            tied.iter().for_each(|&sample| self.ranks[start + sample as usize] = rank);
+        }
+        self.values.push(lowest(column));
+        self.first_values.push(self.values.len());
+
+        order.push(self.end_mark());
+        order.resize(order.len().next_multiple_of(BLOCK), self.end_mark() + 1);
+        self.blocks.extend(order.as_chunks().0.iter().copied().map(Block));
+        self.first_blocks.push(self.blocks.len() as u32);
+    }
+
+    /// The number of samples.
+    #[inline]
+    pub fn sample_count(&self) -> usize {
+        self.samples
+    }
+
+    /// The number of features.
+    #[inline]
+    pub fn feature_count(&self) -> usize {
+        self.first_blocks.len() - 1
+    }
+
+    #[inline]
+    pub(crate) fn end_mark(&self) -> u16 {
+        self.samples as u16
+    }
+
+    /// The rank of each sample and the end mark, followed by enough other numbers to read whole vectors.
+    #[inline]
+    pub(crate) fn ranks(&self, feature: usize) -> &[u16] {
+        &self.ranks[feature * (self.samples + 1)..][..self.samples + TABLE_BITS]
+    }
+
+    /// The value of each rank, so in falling order.
+    #[inline]
+    pub(crate) fn values(&self, feature: usize) -> &[f64] {
+        &self.values[self.first_values[feature]..self.first_values[feature + 1]]
+    }
+
+    #[inline]
+    pub(crate) fn value(&self, sample: u16, feature: usize) -> f64 {
+        self.values(feature)[usize::from(self.ranks(feature)[usize::from(sample)])]
+    }
+
+    #[inline]
+    pub(crate) fn blocks_of(&self, feature: usize) -> Range<u32> {
+        self.first_blocks[feature]..self.first_blocks[feature + 1]
+    }
+}
+
+fn lowest(column: &[f64]) -> f64 {
+    column.iter().copied().fold(f64::INFINITY, f64::min)
+}
+
+/// The samples above the lowest value, highest first.
+fn falling_order(column: &[f64]) -> Vec<u16> {
+    let lowest = lowest(column);
+    let mut order =
+        Vec::from_iter((0..column.len() as u16).filter(|&sample| column[sample as usize] > lowest));
+    order.sort_by(|&one, &other| column[other as usize].total_cmp(&column[one as usize]));
+    order
+}

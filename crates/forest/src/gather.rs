@@ -1,0 +1,181 @@
+//! Lists a node's samples in the order of each candidate feature.
+//!
+//! The lists of all candidates go into one buffer, each closed by the end mark. Trees of small
+//! studies have lists of a few entries, and a loop for each would spend its time on mispredicted
+//! branches.
+
+use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32, u16x8, u16x32, u32x8};
+
+use crate::features::{BLOCK, Block, Features};
+use crate::set::{TABLE_BITS, words_for};
+use crate::split::Node;
+
+/// The buffers stay this much longer than their contents, so that whole vectors can be stored.
+pub(crate) const SLACK: usize = 2 * BLOCK;
+
+
+/// A byte shuffle looks samples up in one table of bits. A byte can address this many tables.
+const MOST_TABLES: usize = 16;
+
+/// For each 8-bit mask, the shuffle that moves the chosen 16-bit lanes to the front.
+static COMPRESS: [[u8; 16]; 256] = {
+    let mut shuffles = [[0; 16]; 256];
+    let mut cell = 0;
+    while cell < 256 * 8 {
+        let (mask, lane) = (cell / 8, cell % 8);
+        // A lane that is not chosen is overwritten by the next one that is, or ignored.
+        let place = (mask as u32 & ((1 << lane) - 1)).count_ones() as usize;
+        shuffles[mask][2 * place] = 2 * lane as u8;
+        shuffles[mask][2 * place + 1] = 2 * lane as u8 + 1;
+        cell += 1;
+    }
+    shuffles
+};
+
+#[derive(Debug, Default)]
+pub(crate) struct Lists {
+    pub samples: Vec<u16>,
+    
+    /// The number of entries in use.
+    pub len: usize,
+    /// The node's samples and the end mark, as a bit set.
+    members: Vec<[u8; TABLE_BITS / 8]>,
+    /// The candidates' blocks.
+    blocks: Vec<u32>,
+    /// For each of those, a bit for each entry that is in the node.
+    masks: Vec<u32>,
+    keys: Vec<u32>,
+}
+
+impl Lists {
+    /// Makes room for any node of a forest with this many candidates.
+    pub fn reserve(&mut self, features: &Features, candidates: usize) {
+        let samples = features.sample_count() + 1;
+        self.samples.resize(candidates * samples + SLACK, 0);
+        
+        self.members.resize(words_for(samples - 1) / 2, Default::default());
+        self.blocks.resize(candidates * samples.div_ceil(BLOCK) + 8, 0);
+        self.masks.resize(self.blocks.len(), 0);
+        self.keys.resize(samples, 0);
+    }
+
+    pub fn gather(&mut self, level: Level, features: &Features, candidates: &[u32], node: &Node) {
+        // Rough cycles for each feature.
+        let scanning = features.blocks.len() * (10 + self.members.len().min(2 * MOST_TABLES));
+        if (6 * node.samples.len() + 40) * features.feature_count() < scanning {
+            self.sort(features, candidates, node.samples);
+        } else {
+            self.scan(level, features, candidates, node.set);
+        }
+    }
+
+    /// Sorts the node's own ranks: best for a small node of a large study.
+    pub fn sort(&mut self, features: &Features, candidates: &[u32], node: &[u16]) {
+        self.len = 0;
+        for &feature in candidates {
+            let ranks = features.ranks(feature as usize);
+            let (lowest, mut count) = (ranks[usize::from(features.end_mark())], 0);
+            for &sample in node {
+                let rank = ranks[usize::from(sample)];
+                self.keys[count] = u32::from(rank) << 16 | u32::from(sample);
+                count += usize::from(rank != lowest);
+            }
+            self.keys[..count].sort_unstable();
+            self.keys[count] = features.end_mark().into();
+            self.samples[self.len..].iter_mut().zip(&self.keys[..=count]).for_each(|(sample, &key)| *sample = key as u16);
+            self.len += count + 1;
+        }
+    }
+
+    /// Picks the node's samples out of the features' sorted lists.
+    ///
+    /// Where a store goes depends on the data in each step, and processors hold later loads back
+    /// until they know. So the steps are separate passes, each with its slow loads out of that chain.
+    pub fn scan(&mut self, level: Level, features: &Features, candidates: &[u32], node: &[u64]) {
+        let (members, end_mark) = (self.members.as_flattened_mut(), usize::from(features.end_mark()));
+        members.as_chunks_mut().0.iter_mut().zip(node).for_each(|(bytes, word)| *bytes = word.to_le_bytes());
+        members[end_mark / 8] |= 1 << (end_mark % 8);
+
+        let count = dispatch!(level, simd => list_blocks(simd, features, candidates, &mut self.blocks));
+        let (blocks, masks) = (&self.blocks[..count], &mut self.masks[..count]);
+        dispatch!(level, simd => find_members(simd, features, &self.members, blocks, masks));
+        self.len = dispatch!(level, simd => compress(simd, &features.blocks, blocks, masks, &mut self.samples));
+    }
+}
+
+#[inline(always)]
+fn list_blocks<S: Simd>(simd: S, features: &Features, candidates: &[u32], blocks: &mut [u32]) -> usize {
+    let (steps, mut count) = (u32x8::from_fn(simd, |step| step as u32), 0);
+    for candidates in candidates.chunks(4) {
+        let mut ranges = [0..0, 0..0, 0..0, 0..0];
+        ranges.iter_mut().zip(candidates).for_each(|(range, &feature)| *range = features.blocks_of(feature as usize));
+        for range in ranges {
+            let mut done = 0;
+            loop {
+                (steps + (range.start + done)).store_slice(&mut blocks[count + done as usize..][..8]);
+                done += 8;
+                if done >= range.end - range.start {
+                    break;
+                }
+            }
+            count += (range.end - range.start) as usize;
+        }
+    }
+    count
+}
+
+#[inline(always)]
+fn find_members<S: Simd>(simd: S, features: &Features, members: &[[u8; TABLE_BITS / 8]], blocks: &[u32], masks: &mut [u32]) {
+    let pairs = blocks.iter().map(|&block| &features.blocks[block as usize]).zip(masks);
+    match members {
+        // The commonest case gets a loop of its own, with the table in a register.
+        &[table] => {
+            for (block, mask) in pairs {
+                *mask = shuffled_mask(simd, &[table], block);
+            }
+        }
+        _ if members.len() <= MOST_TABLES => {
+            for (block, mask) in pairs {
+                *mask = shuffled_mask(simd, members, block);
+            }
+        }
+        _ => pairs.for_each(|(block, mask)| *mask = plain_mask(members.as_flattened(), block)),
+    }
+}
+
+/// Copies the masked entries of each block, and returns their number.
+#[inline(always)]
+fn compress<S: Simd>(simd: S, all: &[Block], blocks: &[u32], masks: &[u32], samples: &mut [u16]) -> usize {
+    let mut len = 0;
+    for (&block, &mask) in blocks.iter().zip(masks) {
+        let (Block(block), samples) = (all[block as usize], &mut samples[len..len + BLOCK]);
+        for (eighth, entries) in block.as_chunks::<8>().0.iter().enumerate() {
+            let shuffle = u8x16::load_array_ref(simd, &COMPRESS[usize::from((mask >> (8 * eighth)) as u8)]);
+            let place = (mask & ((1 << (8 * eighth)) - 1)).count_ones() as usize;
+            u16x8::load_array_ref(simd, entries).swizzle_dyn_within_blocks(shuffle).store_slice(&mut samples[place..place + 8]);
+        }
+        len += mask.count_ones() as usize;
+    }
+    len
+}
+
+/// A bit for each entry of a block whose sample is in `members`.
+#[inline(always)]
+fn shuffled_mask<S: Simd>(simd: S, members: &[[u8; TABLE_BITS / 8]], block: &Block) -> u32 {
+    let (first, second) = u16x32::load_array_ref(simd, &block.0).split();
+    let (bytes, bits) = ((first >> 3).relaxed_narrow(second >> 3), (first & 7).relaxed_narrow(second & 7));
+    let mut found = u8x32::block_splat(u8x16::load_array_ref(simd, &members[0])).swizzle_dyn_within_blocks(bytes & 15);
+    let mut table_start = u8x32::splat(simd, 0);
+    for table in &members[1..] {
+        table_start += 16;
+        let table = u8x32::block_splat(u8x16::load_array_ref(simd, table));
+        found = (bytes & !15).simd_eq(table_start).select(table.swizzle_dyn_within_blocks(bytes & 15), found);
+    }
+    let bits = u8x32::from_fn(simd, |lane| 1 << (lane % 8)).swizzle_dyn_within_blocks(bits);
+    (found & bits).simd_eq(bits).to_bitmask() as u32
+}
+
+#[inline(always)]
+fn plain_mask(members: &[u8], block: &Block) -> u32 {
+    block.0.iter().rev().fold(0, |mask, &sample| mask << 1 | u32::from(members[usize::from(sample / 8)] >> (sample % 8) & 1))
+}

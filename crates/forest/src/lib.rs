@@ -1,0 +1,22 @@
+#![doc = include_str!("../README.md")]
+
+mod error;
+mod features;
+mod forest;
+mod gather;
+mod grow;
+mod importance;
+mod options;
+mod response;
+mod set;
+mod split;
+mod tally;
+mod tree;
+
+pub use error::ForestError;
+pub use features::Features;
+pub use forest::{Forest, Workspace};
+pub use importance::Importance;
+pub use options::{Options, Splits};
+pub use response::Response;
+pub use tally::Errors;

@@ -1,0 +1,62 @@
+use std::ops::Range;
+
+use crate::grow::Sink;
+use crate::split::Split;
+
+/// A stored tree.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Tree {
+    /// In preorder, so the node above a fork's threshold comes right after it.
+    nodes: Vec<Node>,
+    predictions: Vec<f64>,
+    pub out_of_bag: Vec<u16>,
+    /// While growing: the forks whose lower side has not begun.
+    open_forks: Vec<usize>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Node {
+    Fork { split: Split, below: usize },
+    Leaf { prediction: Range<usize> },
+}
+
+impl Tree {
+    /// The prediction for a sample, given its value for each feature.
+    pub fn predict(&self, value: impl Fn(usize) -> f64) -> &[f64] {
+        let mut node = 0;
+        loop {
+            node = match &self.nodes[node] {
+                Node::Leaf { prediction } => return &self.predictions[prediction.clone()],
+                Node::Fork { split, .. } if value(split.feature) > split.threshold => node + 1,
+                Node::Fork { below, .. } => *below,
+            };
+        }
+    }
+
+    pub fn splits(&self) -> impl Iterator<Item = &Split> {
+        self.nodes.iter().filter_map(|node| match node {
+            Node::Fork { split, .. } => Some(split),
+            Node::Leaf { .. } => None,
+        })
+    }
+}
+
+impl Sink for Tree {
+    fn split(&mut self, split: &Split) {
+        self.open_forks.push(self.nodes.len());
+        self.nodes.push(Node::Fork { split: *split, below: 0 });
+    }
+
+    fn leaf(&mut self, prediction: &[f64], _: &[u16], out_of_bag: &[u16]) {
+        let start = self.predictions.len();
+        self.predictions.extend(prediction);
+        self.out_of_bag.extend(out_of_bag);
+        self.nodes.push(Node::Leaf { prediction: start..self.predictions.len() });
+        let next = self.nodes.len();
+        if let Some(Node::Fork { below, .. }) =
+            self.open_forks.pop().map(|fork| &mut self.nodes[fork])
+        {
+            *below = next;
+        }
+    }
+}

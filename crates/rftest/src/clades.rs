@@ -1,0 +1,107 @@
+use ratiomics_core::{Design, Relabelling, Seed, summary};
+use ratiomics_forest::Forest;
+use ratiomics_permute::{NullHypothesis, NullOutcome};
+
+use crate::{ForestOptions, ForestStatistic, Prepared, RfTestError};
+
+/// Importance is spread over thousands of features, so it needs more trees than an error does.
+const TREES_FACTOR: usize = 10;
+
+/// A clade, or without a tree a single feature, that helps the forest predict the outcome.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Clade {
+    /// Its node in [`Prepared::tree`], if there is a tree.
+    pub node: Option<usize>,
+    /// Its features, most abundant first.
+    pub tips: Vec<String>,
+    /// How much a tree's out-of-bag error rises when the clade is shuffled.
+    pub importance: f64,
+    /// Its share of each sample.
+    pub shares: Vec<f64>,
+    /// For groups, the part of the observed partition in which its share ranks highest.
+    pub highest_in: Option<usize>,
+    /// For a continuous outcome, Spearman's correlation with it, after any covariates.
+    pub trend: Option<f64>,
+}
+
+/// Up to `most` clades by falling permutation importance, of which none lies within another.
+///
+/// They describe the forest, and are not tested: even a forest of noise has favourites.
+pub fn important_clades(
+    prepared: &Prepared,
+    hypothesis: &NullHypothesis,
+    most: usize,
+    seed: Seed,
+) -> Result<Vec<Clade>, RfTestError> {
+    ForestStatistic::new(prepared, hypothesis)?;
+    let outcome = hypothesis.outcome(&Relabelling::observed(hypothesis.sample_count(), seed));
+    let (response, options) = prepared.task(&outcome)?;
+    let options = ForestOptions {
+        trees: options.trees.max(50).saturating_mul(TREES_FACTOR).min(10_000),
+        ..options
+    };
+    let mut importances = vec![0.0; prepared.predictor_count()];
+    for (predictors, features) in &prepared.forests {
+        let seed = seed.purpose(predictors.name());
+        let found = Forest::fit(features, &response, &options, seed)?
+            .permutation_importance(features, seed.purpose("shuffles"))?;
+        importances
+            .iter_mut()
+            .zip(found)
+            .for_each(|(sum, one)| *sum += one.mean / prepared.forests.len() as f64);
+    }
+
+    let are_nested = |one: usize, other: usize| {
+        prepared
+            .tree()
+            .is_some_and(|tree| tree.clade(one.min(other) + 1).contains(&(one.max(other) + 1)))
+    };
+    let mut chosen: Vec<usize> = Vec::new();
+    for column in summary::rising_order(&importances).into_iter().rev() {
+        if chosen.len() < most
+            && importances[column] > 0.0
+            && !chosen.iter().any(|&other| are_nested(column, other))
+        {
+            chosen.push(column);
+        }
+    }
+    let is_binary = hypothesis.model().is_some_and(|model| model.is_binary());
+    Ok(chosen
+        .into_iter()
+        .map(|column| describe(prepared, column, importances[column], &outcome, is_binary))
+        .collect())
+}
+
+fn describe(
+    prepared: &Prepared,
+    column: usize,
+    importance: f64,
+    outcome: &NullOutcome,
+    is_binary: bool,
+) -> Clade {
+    let shares = Vec::from_iter(prepared.shares.column(column));
+    let (highest_in, trend) = match outcome {
+        NullOutcome::Groups(groups) => {
+            (summary::rising_order(&groups.means(summary::ranks(&shares))).pop(), None)
+        }
+        NullOutcome::Numbers(values) => {
+            let trend = summary::correlation(&summary::ranks(&shares), &summary::ranks(values));
+            // The residuals of two groups are positive in the second.
+            if is_binary { (Some(usize::from(trend > 0.0)), None) } else { (None, Some(trend)) }
+        }
+    };
+    let tips = match prepared.tree() {
+        None => vec![prepared.names[column].clone()],
+        Some(tree) => {
+            let tips = Vec::from_iter(tree.tips(column + 1));
+            let abundances = Vec::from_iter(
+                tips.iter().map(|tip| -prepared.shares.column(tip - 1).sum::<f64>()),
+            );
+            summary::rising_order(&abundances)
+                .into_iter()
+                .map(|tip| tree.nodes()[tips[tip]].label.clone())
+                .collect()
+        }
+    };
+    Clade { node: prepared.tree().map(|_| column + 1), tips, importance, shares, highest_in, trend }
+}

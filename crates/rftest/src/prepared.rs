@@ -1,0 +1,87 @@
+use ratiomics_core::{CountTable, Matrix};
+use ratiomics_forest::{Features, ForestError, Response};
+use ratiomics_permute::NullOutcome;
+use ratiomics_phylo::Tree;
+use ratiomics_transform::{TransformError, closure};
+
+use crate::{ForestOptions, Options, Predictors, RfTestError};
+
+/// Everything about a table and its tree that does not depend on the outcome.
+#[derive(Clone, Debug)]
+pub struct Prepared {
+    pub(crate) options: Options,
+    pub(crate) names: Vec<String>,
+    pub(crate) tree: Option<Tree>,
+    /// One column for each feature, or for each node of the tree after its root.
+    pub(crate) shares: Matrix,
+    pub(crate) forests: Vec<(Predictors, Features)>,
+}
+
+impl Prepared {
+    /// Takes a table whose rare features have been filtered out; the paper keeps those that are
+    /// present in two samples. With a tree, which may have further tips, each branch is a feature.
+    pub fn new(
+        table: &CountTable,
+        tree: Option<&Tree>,
+        options: &Options,
+    ) -> Result<Self, RfTestError> {
+        if table.features().len() < 2 {
+            return Err(RfTestError::OneFeature);
+        }
+        let tree = tree.map(|tree| tree.pruned(table.features())).transpose()?;
+        let shares = match &tree {
+            Some(tree) => branch_shares(table, tree)?,
+            None => closure(table)?,
+        };
+        options.forest.check(shares.column_count())?;
+
+        let mut forests = Vec::new();
+        if options.predictors != Predictors::Presence {
+            forests.push((Predictors::Abundance, Features::new(&shares)?));
+        }
+        if options.predictors != Predictors::Abundance {
+            forests.push((Predictors::Presence, Features::new(&shares.clone().map(f64::ceil))?));
+        }
+        Ok(Self { options: *options, names: table.features().to_vec(), tree, shares, forests })
+    }
+
+    /// The number of features or branches that the forest chooses from.
+    pub fn predictor_count(&self) -> usize {
+        self.shares.column_count()
+    }
+
+    /// The tree, pruned to the features.
+    pub fn tree(&self) -> Option<&Tree> {
+        self.tree.as_ref()
+    }
+
+    /// What the forest is to predict, and how it is grown.
+    pub(crate) fn task(
+        &self,
+        outcome: &NullOutcome,
+    ) -> Result<(Response, ForestOptions), ForestError> {
+        let response = match outcome {
+            NullOutcome::Groups(groups) if self.options.hard_votes => {
+                Response::classification(groups)
+            }
+            NullOutcome::Groups(groups) => Response::probability(groups),
+            NullOutcome::Numbers(values) => Response::regression(values)?,
+        };
+        // ranger's leaves hold ten draws, so in a study of ten samples no tree would ever split.
+        let samples = self.shares.row_count();
+        let small_leaf = (samples < 20 && !self.options.hard_votes).then_some(samples / 4);
+        let forest = self.options.forest;
+        Ok((response, ForestOptions { leaf_size: forest.leaf_size.or(small_leaf), ..forest }))
+    }
+}
+
+/// Sums come before the division, so that equal shares of counts are equal to the bit.
+fn branch_shares(table: &CountTable, tree: &Tree) -> Result<Matrix, RfTestError> {
+    let sums = tree.abundances(table)?;
+    if let Some(sample) = sums.column(0).position(|total| total == 0.0) {
+        return Err(TransformError::EmptySample(table.samples()[sample].clone()).into());
+    }
+    Ok(sums.map_rows(sums.column_count() - 1, |sums, shares| {
+        shares.iter_mut().zip(&sums[1..]).for_each(|(share, sum)| *share = sum / sums[0]);
+    }))
+}

@@ -1,0 +1,71 @@
+use ratiomics_core::summary;
+use ratiomics_permute::{NullDistribution, NullHypothesis, PValue, Plan, null_distribution};
+
+use crate::{Clade, ForestStatistic, Predictors, Prepared, RfTestError, important_clades};
+
+const MOST_CLADES: usize = 10;
+
+/// The forest on one kind of predictor.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ForestResult {
+    /// Abundance or presence.
+    pub predictors: Predictors,
+    /// Its error on the observed outcome.
+    pub error: f64,
+    /// Its mean error on the null outcomes.
+    pub null_error: f64,
+    /// Its p-value, had it been the only forest.
+    pub p_value: PValue,
+}
+
+/// What RFtest found.
+#[derive(Clone, Debug)]
+pub struct RfTestResult {
+    /// The p-value for "the community is not associated with the outcome".
+    pub p_value: PValue,
+    /// The forest with the smallest p-value.
+    pub reported: ForestResult,
+    /// Every forest.
+    pub forests: Vec<ForestResult>,
+    /// The ten most important clades. See [`important_clades`].
+    pub clades: Vec<Clade>,
+    /// The negated error under each labelling, with one column for each of `forests`.
+    pub null: NullDistribution,
+}
+
+/// Tests whether a forest predicts the observed outcome better than null outcomes.
+pub fn test(
+    prepared: &Prepared,
+    hypothesis: &NullHypothesis,
+    plan: &Plan,
+) -> Result<RfTestResult, RfTestError> {
+    let null = null_distribution(
+        &ForestStatistic::new(prepared, hypothesis)?.steadied(),
+        hypothesis,
+        plan,
+    )?;
+    let forests =
+        Vec::from_iter(prepared.forests.iter().enumerate().map(|(column, &(predictors, _))| {
+            ForestResult {
+                predictors,
+                error: null.observed(column).abs(),
+                null_error: summary::mean(&null.null_values(column)).abs(),
+                p_value: null.p_value(column),
+            }
+        }));
+    let stronger = |best: ForestResult, next: &ForestResult| {
+        if next.p_value.get() < best.p_value.get() { *next } else { best }
+    };
+    Ok(RfTestResult {
+        p_value: null.combine(&vec![1.0; forests.len()])?.p_value(0),
+        reported: forests.iter().fold(forests[0], stronger),
+        forests,
+        clades: important_clades(
+            prepared,
+            hypothesis,
+            MOST_CLADES,
+            plan.seed.purpose("importance"),
+        )?,
+        null,
+    })
+}

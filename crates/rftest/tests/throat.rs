@@ -1,0 +1,130 @@
+//! RFtest on the paper's own example, and on signals of a known kind.
+
+use proptest::prelude::*;
+use ratiomics_core::*;
+use ratiomics_permute::*;
+use ratiomics_phylo::Tree;
+use ratiomics_rftest::*;
+use ratiomics_testkit::*;
+use ratiomics_transform::{Prevalence, filter_by_prevalence};
+
+fn prepared_throat() -> (Prepared, Outcome) {
+    let (table, smoking) = throat();
+    let table = filter_by_prevalence(&table, Prevalence::at_least(2, 60)).unwrap().table;
+    let tree: Tree = std::fs::read_to_string(fixture("throat/tree.nwk")).unwrap().parse().unwrap();
+    (Prepared::new(&table, Some(&tree), &Options::default()).unwrap(), smoking.into())
+}
+
+fn short(permutations: usize) -> Plan<'static> {
+    Plan { permutations, ..Plan::default() }
+}
+
+/// The reference figures are those of ranger 0.18 on the same branches.
+#[test]
+fn errors_with_the_tree_follow_rangers_distribution() {
+    let (prepared, outcome) = prepared_throat();
+    assert_eq!(prepared.predictor_count(), 1230);
+    let hypothesis = NullHypothesis::free(&outcome).unwrap();
+    let statistic = ForestStatistic::new(&prepared, &hypothesis).unwrap();
+    let observed = Vec::from_iter((1..=100).map(|seed| Relabelling::observed(60, Seed::new(seed))));
+    let mut errors = [0.0; 100];
+    statistic.evaluate(&observed, &mut Default::default(), &mut errors);
+    assert_same_distribution(&errors, -0.2021, 0.0035);
+    assert_same_distribution(
+        &null_distribution(&statistic, &hypothesis, &short(100)).unwrap().null_values(0),
+        -0.2714,
+        0.016,
+    );
+}
+
+#[test]
+fn finds_smoking_with_and_without_sex() {
+    let (prepared, outcome) = prepared_throat();
+    let sex = Variable::Categorical(Factor::new(column(&fixture("throat/metadata.tsv"), "Sex")));
+    let model = NullModel::fit(
+        &outcome,
+        &Covariates::new([("Sex", sex)]).unwrap(),
+        None,
+        None,
+        Terms::Cubic,
+    )
+    .unwrap();
+    for hypothesis in [NullHypothesis::free(&outcome).unwrap(), NullHypothesis::Refitted(model)] {
+        let result = test(&prepared, &hypothesis, &Plan::default()).unwrap();
+        assert!(result.p_value.get() <= 0.005, "{:?}", result.p_value);
+        // Adjusting for sex turns no leading clade round.
+        let means = outcome.variable().partition().means(summary::ranks(&result.clades[0].shares));
+        assert_eq!(result.clades[0].highest_in, Some(usize::from(means[1] > means[0])));
+    }
+}
+
+/// Counts in which feature `f1` is there in the first `cases` samples alone.
+fn marked(samples: usize, cases: usize) -> CountTable {
+    let count = |i: usize, j: usize| {
+        if j == 0 && i >= cases { 0 } else { 1 + (i * i * 7 + i * j * 13) % 17 }
+    };
+    CountTable::with_numbered_ids(Matrix::from_fn(samples, 6, |i, j| count(i, j) as f64)).unwrap()
+}
+
+fn groups(labels: impl Iterator<Item = usize>) -> NullHypothesis {
+    NullHypothesis::free(
+        &Groups::new(Factor::new(labels.map(|label| label.to_string()))).unwrap().into(),
+    )
+    .unwrap()
+}
+
+#[test]
+fn every_variant_finds_a_marker_of_one_of_three_groups() {
+    use ErrorRate::*;
+    for predictors in [Predictors::Abundance, Predictors::Presence, Predictors::Both] {
+        for (error, hard_votes) in [
+            (OutOfBag, false),
+            (OutOfBag, true),
+            (Training, false),
+            (Point632, false),
+            (Point632Plus, false),
+        ] {
+            let forest = ForestOptions { trees: 50, ..ForestOptions::default() };
+            let prepared = Prepared::new(
+                &marked(45, 15),
+                None,
+                &Options { predictors, error, hard_votes, forest },
+            )
+            .unwrap();
+            let result = test(&prepared, &groups((0..45).map(|i| i / 15)), &short(99)).unwrap();
+            assert!(result.p_value.get() <= 0.05, "{predictors:?} {error:?}");
+            assert_eq!(
+                (&result.clades[0].tips[..], result.clades[0].highest_in),
+                (&["f1".to_owned()][..], Some(0))
+            );
+        }
+    }
+}
+
+#[test]
+fn a_study_of_ten_samples_can_be_significant() {
+    let prepared = Prepared::new(&marked(10, 5), None, &Options::default()).unwrap();
+    assert!(
+        test(&prepared, &groups((0..10).map(|i| i / 5)), &Plan::default()).unwrap().p_value.get()
+            <= 0.05
+    );
+}
+
+proptest! {
+    #![proptest_config(seeded(24))]
+
+    #[test]
+    fn neither_threads_nor_scale_change_a_bit(
+        table in count_tables(Just(24), 2..12usize),
+        labels in partitions(24, 2, 2),
+        doublings in prop::collection::vec(-8..8, 24),
+    ) {
+        let hypothesis = groups(labels.parts().iter().map(|&part| part as usize));
+        let options = Options { predictors: Predictors::Both, forest: ForestOptions { trees: 20, ..Default::default() }, ..Default::default() };
+        let run = |table: &CountTable, threads| on_threads(threads, || {
+            format!("{:?}", test(&Prepared::new(table, None, &options).unwrap(), &hypothesis, &short(19)).unwrap())
+        });
+        let scaled = Matrix::from_fn(24, table.features().len(), |i, j| table.values()[(i, j)] * 2_f64.powi(doublings[i]));
+        prop_assert_eq!(run(&table, 1), run(&table.with_values(scaled).unwrap(), 3));
+    }
+}

@@ -1,0 +1,30 @@
+//! Where the tasks find their studies.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result};
+use ratiomics_core::Outcome;
+use ratiomics_io::{Dataset, ReadOptions, Sources};
+use ratiomics_omnibus::Study;
+use ratiomics_simulate::{Simulated, Template};
+
+/// The folder of the throat study.
+pub fn throat() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures/throat")
+}
+
+/// The table and the tree in `folder`.
+pub fn template(folder: &Path) -> Result<Template> {
+    let (table, tree) = (folder.join("table.tsv"), folder.join("tree.nwk"));
+    let sources = Sources { tree: Some(&tree), ..Sources::new(&table) };
+    let Dataset { table, tree, .. } = ratiomics_io::load(&sources, &ReadOptions::default())?;
+    Ok(Template::new(table, &tree.context("a template needs a tree")?)?)
+}
+
+pub fn study_of(data: Simulated) -> Result<Study> {
+    Ok(Study::new(data.table, Outcome::new(data.outcome)?)?
+        .with_strata(data.strata)?
+        .with_subjects(data.subjects)?
+        .with_covariates(data.covariates)?
+        .with_tree(data.tree)?)
+}
