@@ -6,9 +6,6 @@ use rayon::prelude::*;
 use crate::ForestError;
 use crate::set::TABLE_BITS;
 
-/// Each feature's sorted list is stored in blocks of this many entries.
-pub(crate) const BLOCK: usize = 32;
-
 /// The predictors of a forest, ranked once for any number of responses.
 ///
 /// A value's *rank* counts the distinct values above it. Each feature lists its samples by rank,
@@ -22,25 +19,19 @@ pub struct Features {
     /// Feature by feature, the value of each rank.
     values: Vec<f64>,
     first_values: Vec<usize>,
-    pub(crate) blocks: Vec<Block>,
-    
-    first_blocks: Vec<u32>,
+    /// Feature by feature, the list of samples.
+    pub(crate) lists: Vec<u16>,
+    first_entries: Vec<u32>,
 }
-
-/// Samples in one cache line. The last block of a list is topped up with a *filler*, the number
-/// after the end mark.
-#[derive(Clone, Copy, Debug)]
-#[repr(align(64))]
-pub(crate) struct Block(pub [u16; BLOCK]);
 
 impl Features {
     /// Takes one row for each sample and one column for each feature, all finite.
     pub fn new(values: &Matrix) -> Result<Self, ForestError> {
         let samples = values.row_count();
-        ForestError::check_range("the number of samples", usize::from(u16::MAX - 1), samples)?;
+        ForestError::check_range("the number of samples", u16::MAX.into(), samples)?;
         ForestError::check_range(
             "the number of features",
-            u32::MAX as usize / samples,
+            u32::MAX as usize / (samples + 1),
             values.column_count(),
         )?;
         ForestError::check_finite(values)?;
@@ -51,17 +42,18 @@ impl Features {
             ranks: Vec::with_capacity(values.values().len()),
             values: Vec::new(),
             first_values: vec![0],
-            blocks: Vec::new(),
-            
-            first_blocks: vec![0],
+            lists: Vec::new(),
+            first_entries: vec![0],
         };
         let orders: Vec<_> = columns.values().par_chunks(samples).map(falling_order).collect();
-        columns.rows().zip(orders).for_each(|(column, order)| features.push(column, order));
+        columns.rows().zip(orders).for_each(|(column, order)| features.push(column, &order));
+        // Whole vectors are read from both, up to this far past their ends.
         features.ranks.extend([0; TABLE_BITS]);
+        features.lists.extend([0; TABLE_BITS]);
         Ok(features)
     }
 
-    fn push(&mut self, column: &[f64], mut order: Vec<u16>) {
+    fn push(&mut self, column: &[f64], order: &[u16]) {
         let ties = || order.chunk_by(|&one, &other| column[one as usize] == column[other as usize]);
         let start = self.ranks.len();
         self.ranks.resize(start + self.samples + 1, ties().count() as u16);
@@ -72,10 +64,9 @@ impl Features {
         self.values.push(lowest(column));
         self.first_values.push(self.values.len());
 
-        order.push(self.end_mark());
-        order.resize(order.len().next_multiple_of(BLOCK), self.end_mark() + 1);
-        self.blocks.extend(order.as_chunks().0.iter().copied().map(Block));
-        self.first_blocks.push(self.blocks.len() as u32);
+        self.lists.extend(order);
+        self.lists.push(self.end_mark());
+        self.first_entries.push(self.lists.len() as u32);
     }
 
     /// The number of samples.
@@ -87,7 +78,7 @@ impl Features {
     /// The number of features.
     #[inline]
     pub fn feature_count(&self) -> usize {
-        self.first_blocks.len() - 1
+        self.first_entries.len() - 1
     }
 
     #[inline]
@@ -112,9 +103,10 @@ impl Features {
         self.values(feature)[usize::from(self.ranks(feature)[usize::from(sample)])]
     }
 
+    /// Where a feature's list lies in `lists`.
     #[inline]
-    pub(crate) fn blocks_of(&self, feature: usize) -> Range<u32> {
-        self.first_blocks[feature]..self.first_blocks[feature + 1]
+    pub(crate) fn span(&self, feature: usize) -> Range<u32> {
+        self.first_entries[feature]..self.first_entries[feature + 1]
     }
 }
 

@@ -1,7 +1,7 @@
 use ratiomics_core::{DataError, Matrix, Seed};
 use rayon::prelude::*;
 
-use crate::grow::{Grower, Recipe, Sink};
+use crate::grow::{Grower, Recipe, runs};
 use crate::tally::Tally;
 use crate::tree::Tree;
 use crate::{Errors, Features, ForestError, Options, Response};
@@ -29,13 +29,13 @@ impl Forest {
             grower.prepare(&recipe);
             grower
         };
-        let grow = |grower: &mut Grower, index: usize| {
-            let mut tree = Tree::default();
-            grower.grow(&recipe, seed.child(index as u64), &mut tree);
-            tree
+        let grow = |grower: &mut Grower, (count, seed)| {
+            let mut trees = Vec::new();
+            grower.grow_run(&recipe, count, seed, &mut trees);
+            trees
         };
-        let trees: Vec<Tree> =
-            (0..options.trees).into_par_iter().map_init(new_grower, grow).collect();
+        let runs = Vec::from_iter(runs(options.trees, seed)).into_par_iter();
+        let trees: Vec<Tree> = runs.map_init(new_grower, grow).flatten_iter().collect();
 
         let mut tally = Tally::new(response);
         for tree in &trees {
@@ -43,9 +43,8 @@ impl Forest {
             tree.out_of_bag.iter().for_each(|&sample| is_out[usize::from(sample)] = true);
             for (sample, is_out) in (0..features.end_mark()).zip(is_out) {
                 let prediction = tree.predict(|feature| features.value(sample, feature));
-                match is_out {
-                    true => tally.leaf(prediction, &[], &[sample]),
-                    false => tally.leaf(prediction, &[sample], &[]),
+                for (target, &value) in prediction.iter().enumerate() {
+                    tally.add(target, sample.into(), is_out, value);
                 }
             }
         }
@@ -59,7 +58,7 @@ impl Forest {
 
     /// The errors on the samples that the forest was grown from.
     pub fn errors(&self) -> Errors {
-        self.tally.errors(&self.response, self.trees.len())
+        self.tally.errors(&self.response)
     }
 
     /// One row for each row of `values`: the predicted number, or each class's probability or share
@@ -112,9 +111,9 @@ impl Workspace {
         let recipe = Recipe::new(features, response, options)?;
         let mut tally = Tally::new(response);
         self.grower.prepare(&recipe);
-        for index in 0..options.trees {
-            self.grower.grow(&recipe, seed.child(index as u64), &mut tally);
+        for (count, seed) in runs(options.trees, seed) {
+            self.grower.grow_run(&recipe, count, seed, &mut tally);
         }
-        Ok(tally.errors(response, options.trees))
+        Ok(tally.errors(response))
     }
 }

@@ -4,15 +4,16 @@
 //! studies have lists of a few entries, and a loop for each would spend its time on mispredicted
 //! branches.
 
-use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32, u16x8, u16x32, u32x8};
+use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32, u16x8, u16x32};
 
-use crate::features::{BLOCK, Block, Features};
-use crate::set::{TABLE_BITS, words_for};
-use crate::split::Node;
+use crate::Features;
+use crate::node::Node;
+use crate::set::{self, TABLE_BITS, words_for};
 
-/// The buffers stay this much longer than their contents, so that whole vectors can be stored.
-pub(crate) const SLACK: usize = 2 * BLOCK;
-
+/// Entries are looked up and kept in blocks of this many.
+const BLOCK: usize = 32;
+/// A list of up to this many is copied as if it had that many, which needs no branch on its length.
+const STRIDE: usize = 2 * BLOCK;
 
 /// A byte shuffle looks samples up in one table of bits. A byte can address this many tables.
 const MOST_TABLES: usize = 16;
@@ -35,15 +36,19 @@ static COMPRESS: [[u8; 16]; 256] = {
 #[derive(Debug, Default)]
 pub(crate) struct Lists {
     pub samples: Vec<u16>,
-    
+
     /// The number of entries in use.
     pub len: usize,
     /// The node's samples and the end mark, as a bit set.
     members: Vec<[u8; TABLE_BITS / 8]>,
-    /// The candidates' blocks.
-    blocks: Vec<u32>,
-    /// For each of those, a bit for each entry that is in the node.
+    spans: Vec<Span>,
+
+    /// The candidates' whole lists, end to end.
+    joined: Vec<u16>,
+    /// For each block of those, a bit for each entry that is in the node.
     masks: Vec<u32>,
+    /// The node's samples, for sorting.
+    listed: Vec<u16>,
     keys: Vec<u32>,
 }
 
@@ -51,38 +56,47 @@ impl Lists {
     /// Makes room for any node of a forest with this many candidates.
     pub fn reserve(&mut self, features: &Features, candidates: usize) {
         let samples = features.sample_count() + 1;
-        self.samples.resize(candidates * samples + SLACK, 0);
-        
+        self.samples.resize(candidates * samples + STRIDE, 0);
+        // Entries past the last list are looked up too, so none may be left from a larger study.
+        self.joined.clear();
+        self.joined.resize(self.samples.len(), 0);
+        self.masks.resize(self.samples.len() / BLOCK, 0);
         self.members.resize(words_for(samples - 1) / 2, Default::default());
-        self.blocks.resize(candidates * samples.div_ceil(BLOCK) + 8, 0);
-        self.masks.resize(self.blocks.len(), 0);
+        self.spans.resize(candidates, Span::default());
+
         self.keys.resize(samples, 0);
     }
 
     pub fn gather(&mut self, level: Level, features: &Features, candidates: &[u32], node: &Node) {
         // Rough cycles for each feature.
-        let scanning = features.blocks.len() * (10 + self.members.len().min(2 * MOST_TABLES));
-        if (6 * node.samples.len() + 40) * features.feature_count() < scanning {
-            self.sort(features, candidates, node.samples);
+        let scanning =
+            features.lists.len() / BLOCK * (10 + self.members.len().min(2 * MOST_TABLES));
+        if (4 * node.size as usize + 40) * features.feature_count() < scanning {
+            self.sort(features, candidates, node.set);
         } else {
             self.scan(level, features, candidates, node.set);
         }
     }
 
     /// Sorts the node's own ranks: best for a small node of a large study.
-    pub fn sort(&mut self, features: &Features, candidates: &[u32], node: &[u16]) {
+    pub fn sort(&mut self, features: &Features, candidates: &[u32], node: &[u64]) {
+        self.listed.clear();
+        set::for_each(node, |sample| self.listed.push(sample as u16));
         self.len = 0;
         for &feature in candidates {
             let ranks = features.ranks(feature as usize);
             let (lowest, mut count) = (ranks[usize::from(features.end_mark())], 0);
-            for &sample in node {
+            for &sample in &self.listed {
                 let rank = ranks[usize::from(sample)];
                 self.keys[count] = u32::from(rank) << 16 | u32::from(sample);
                 count += usize::from(rank != lowest);
             }
             self.keys[..count].sort_unstable();
             self.keys[count] = features.end_mark().into();
-            self.samples[self.len..].iter_mut().zip(&self.keys[..=count]).for_each(|(sample, &key)| *sample = key as u16);
+            self.samples[self.len..]
+                .iter_mut()
+                .zip(&self.keys[..=count])
+                .for_each(|(sample, &key)| *sample = key as u16);
             self.len += count + 1;
         }
     }
@@ -92,41 +106,72 @@ impl Lists {
     /// Where a store goes depends on the data in each step, and processors hold later loads back
     /// until they know. So the steps are separate passes, each with its slow loads out of that chain.
     pub fn scan(&mut self, level: Level, features: &Features, candidates: &[u32], node: &[u64]) {
-        let (members, end_mark) = (self.members.as_flattened_mut(), usize::from(features.end_mark()));
-        members.as_chunks_mut().0.iter_mut().zip(node).for_each(|(bytes, word)| *bytes = word.to_le_bytes());
+        let (members, end_mark) =
+            (self.members.as_flattened_mut(), usize::from(features.end_mark()));
+        members
+            .as_chunks_mut()
+            .0
+            .iter_mut()
+            .zip(node)
+            .for_each(|(bytes, word)| *bytes = word.to_le_bytes());
         members[end_mark / 8] |= 1 << (end_mark % 8);
 
-        let count = dispatch!(level, simd => list_blocks(simd, features, candidates, &mut self.blocks));
-        let (blocks, masks) = (&self.blocks[..count], &mut self.masks[..count]);
-        dispatch!(level, simd => find_members(simd, features, &self.members, blocks, masks));
-        self.len = dispatch!(level, simd => compress(simd, &features.blocks, blocks, masks, &mut self.samples));
+        let entries = dispatch!(level, simd => join(simd, features, candidates,  &mut self.spans, &mut self.joined));
+        let blocks = &self.joined.as_chunks().0[..entries.div_ceil(BLOCK)];
+        let masks = &mut self.masks[..blocks.len()];
+        self.len = dispatch!(level, simd => {
+            find_members(simd, &self.members, blocks, masks);
+            masks[blocks.len() - 1] &= u32::MAX >> (blocks.len() * BLOCK - entries);
+            compress(simd, blocks, masks, &mut self.samples)
+        });
     }
 }
 
+/// Copies the candidates' lists end to end, and returns their length.
 #[inline(always)]
-fn list_blocks<S: Simd>(simd: S, features: &Features, candidates: &[u32], blocks: &mut [u32]) -> usize {
-    let (steps, mut count) = (u32x8::from_fn(simd, |step| step as u32), 0);
-    for candidates in candidates.chunks(4) {
-        let mut ranges = [0..0, 0..0, 0..0, 0..0];
-        ranges.iter_mut().zip(candidates).for_each(|(range, &feature)| *range = features.blocks_of(feature as usize));
-        for range in ranges {
-            let mut done = 0;
-            loop {
-                (steps + (range.start + done)).store_slice(&mut blocks[count + done as usize..][..8]);
-                done += 8;
-                if done >= range.end - range.start {
-                    break;
-                }
-            }
-            count += (range.end - range.start) as usize;
+fn join<S: Simd>(
+    simd: S,
+    features: &Features,
+    candidates: &[u32],
+    spans: &mut [Span],
+    joined: &mut [u16],
+) -> usize {
+    let mut count = 0;
+    for (&feature, span) in candidates.iter().zip(spans.iter_mut()) {
+        let list = features.span(feature as usize);
+        *span = Span { from: list.start, to: count, length: list.end - list.start };
+        count += span.length;
+    }
+    let lists = features.lists.as_slice();
+    for span in spans.iter() {
+        let (from, to, length) = (span.from as usize, span.to as usize, span.length as usize);
+        if length > STRIDE {
+            joined[to..][..length].copy_from_slice(&lists[from..][..length]);
+        } else {
+            let (source, target) = (&lists[from..from + STRIDE], &mut joined[to..to + STRIDE]);
+            u16x32::from_slice(simd, &source[..BLOCK]).store_slice(&mut target[..BLOCK]);
+            u16x32::from_slice(simd, &source[BLOCK..]).store_slice(&mut target[BLOCK..]);
         }
     }
-    count
+    count as usize
+}
+
+/// Where a candidate's list is copied from and to.
+#[derive(Clone, Copy, Debug, Default)]
+struct Span {
+    from: u32,
+    to: u32,
+    length: u32,
 }
 
 #[inline(always)]
-fn find_members<S: Simd>(simd: S, features: &Features, members: &[[u8; TABLE_BITS / 8]], blocks: &[u32], masks: &mut [u32]) {
-    let pairs = blocks.iter().map(|&block| &features.blocks[block as usize]).zip(masks);
+fn find_members<S: Simd>(
+    simd: S,
+    members: &[[u8; TABLE_BITS / 8]],
+    blocks: &[[u16; BLOCK]],
+    masks: &mut [u32],
+) {
+    let pairs = blocks.iter().zip(masks);
     match members {
         // The commonest case gets a loop of its own, with the table in a register.
         &[table] => {
@@ -145,14 +190,21 @@ fn find_members<S: Simd>(simd: S, features: &Features, members: &[[u8; TABLE_BIT
 
 /// Copies the masked entries of each block, and returns their number.
 #[inline(always)]
-fn compress<S: Simd>(simd: S, all: &[Block], blocks: &[u32], masks: &[u32], samples: &mut [u16]) -> usize {
+fn compress<S: Simd>(
+    simd: S,
+    blocks: &[[u16; BLOCK]],
+    masks: &[u32],
+    samples: &mut [u16],
+) -> usize {
     let mut len = 0;
-    for (&block, &mask) in blocks.iter().zip(masks) {
-        let (Block(block), samples) = (all[block as usize], &mut samples[len..len + BLOCK]);
-        for (eighth, entries) in block.as_chunks::<8>().0.iter().enumerate() {
-            let shuffle = u8x16::load_array_ref(simd, &COMPRESS[usize::from((mask >> (8 * eighth)) as u8)]);
-            let place = (mask & ((1 << (8 * eighth)) - 1)).count_ones() as usize;
-            u16x8::load_array_ref(simd, entries).swizzle_dyn_within_blocks(shuffle).store_slice(&mut samples[place..place + 8]);
+    for (block, mask) in blocks.iter().zip(masks) {
+        let (window, mut place) = (&mut samples[len..len + BLOCK], 0);
+        for (entries, mask) in block.as_chunks::<8>().0.iter().zip(mask.to_le_bytes()) {
+            let shuffle = u8x16::load_array_ref(simd, &COMPRESS[usize::from(mask)]);
+            u16x8::load_array_ref(simd, entries)
+                .swizzle_dyn_within_blocks(shuffle)
+                .store_slice(&mut window[place..place + 8]);
+            place += mask.count_ones() as usize;
         }
         len += mask.count_ones() as usize;
     }
@@ -161,21 +213,27 @@ fn compress<S: Simd>(simd: S, all: &[Block], blocks: &[u32], masks: &[u32], samp
 
 /// A bit for each entry of a block whose sample is in `members`.
 #[inline(always)]
-fn shuffled_mask<S: Simd>(simd: S, members: &[[u8; TABLE_BITS / 8]], block: &Block) -> u32 {
-    let (first, second) = u16x32::load_array_ref(simd, &block.0).split();
-    let (bytes, bits) = ((first >> 3).relaxed_narrow(second >> 3), (first & 7).relaxed_narrow(second & 7));
-    let mut found = u8x32::block_splat(u8x16::load_array_ref(simd, &members[0])).swizzle_dyn_within_blocks(bytes & 15);
+fn shuffled_mask<S: Simd>(simd: S, members: &[[u8; TABLE_BITS / 8]], block: &[u16; BLOCK]) -> u32 {
+    let (first, second) = u16x32::load_array_ref(simd, block).split();
+    let (bytes, bits) =
+        ((first >> 3).relaxed_narrow(second >> 3), (first & 7).relaxed_narrow(second & 7));
+    let mut found = u8x32::block_splat(u8x16::load_array_ref(simd, &members[0]))
+        .swizzle_dyn_within_blocks(bytes & 15);
     let mut table_start = u8x32::splat(simd, 0);
     for table in &members[1..] {
         table_start += 16;
         let table = u8x32::block_splat(u8x16::load_array_ref(simd, table));
-        found = (bytes & !15).simd_eq(table_start).select(table.swizzle_dyn_within_blocks(bytes & 15), found);
+        found = (bytes & !15)
+            .simd_eq(table_start)
+            .select(table.swizzle_dyn_within_blocks(bytes & 15), found);
     }
     let bits = u8x32::from_fn(simd, |lane| 1 << (lane % 8)).swizzle_dyn_within_blocks(bits);
     (found & bits).simd_eq(bits).to_bitmask() as u32
 }
 
 #[inline(always)]
-fn plain_mask(members: &[u8], block: &Block) -> u32 {
-    block.0.iter().rev().fold(0, |mask, &sample| mask << 1 | u32::from(members[usize::from(sample / 8)] >> (sample % 8) & 1))
+fn plain_mask(members: &[u8], block: &[u16; BLOCK]) -> u32 {
+    block.iter().rev().fold(0, |mask, &sample| {
+        mask << 1 | u32::from(members[usize::from(sample / 8)] >> (sample % 8) & 1)
+    })
 }

@@ -4,16 +4,27 @@ use fearless_simd::{Level, dispatch};
 use rand::Rng;
 use ratiomics_core::{DataError, Generator, Seed};
 
-use crate::set::{divide, list_into, words_for};
-use crate::split::{Node, Split, Splitter};
+use crate::node::Node;
+use crate::set::{divide, words_for};
+use crate::split::{Split, Splitter};
 use crate::{Features, ForestError, Options, Response, Splits};
 
-/// Receives a tree in preorder, with the side above each threshold first.
+/// Trees are grown in runs of this many: enough to share the setup, few enough to share out.
+const RUN: usize = 10;
+
+/// The number of trees and the seed of each run of a forest.
+pub(crate) fn runs(trees: usize, seed: Seed) -> impl Iterator<Item = (usize, Seed)> {
+    (0..trees).step_by(RUN).map(move |first| (RUN.min(trees - first), seed.child(first as u64)))
+}
+
+/// Receives trees in preorder, with the side above each threshold first.
 pub(crate) trait Sink {
+    fn begin_tree(&mut self);
     fn split(&mut self, split: &Split);
 
-    /// Samples outside the bootstrap are carried down too, so they need no stored tree.
-    fn leaf(&mut self, prediction: &[f64], in_bag: &[u16], out_of_bag: &[u16]);
+    /// `node` is the set of all samples that reach the leaf, even those not in `drawn`, so their
+    /// predictions need no stored tree.
+    fn leaf(&mut self, prediction: &[f64], node: &[u64], drawn: &[u64]);
 }
 
 /// A forest's inputs, checked and with every default filled in.
@@ -54,10 +65,11 @@ pub(crate) struct Grower {
     drawn: Vec<u64>,
     /// A stack of the nodes yet to be grown, each a set of samples, drawn or not.
     waiting: Vec<u64>,
+    /// The sum of each one's terms. Its length is the height of the stack.
+    sums: Vec<u64>,
     /// The drawn samples of the present node.
     in_bag: Vec<u64>,
-    /// Room to list a node's samples inside and outside the bootstrap.
-    lists: [Vec<u16>; 2],
+
     /// All features, with the present node's candidates first.
     pool: Vec<u32>,
     means: Vec<f64>,
@@ -67,33 +79,37 @@ impl Grower {
     pub fn prepare(&mut self, recipe: &Recipe) {
         let samples = recipe.features.sample_count();
         self.splitter.reserve(recipe.features, recipe.candidates);
+
         self.draws.resize(samples, 0);
         self.drawn.resize(words_for(samples), 0);
         self.in_bag.resize(words_for(samples), 0);
-        self.lists.iter_mut().for_each(|list| list.resize(samples, 0));
+
         self.means.resize(recipe.response.width(), 0.0);
     }
 
-    /// Grows the tree that belongs to `seed`, after [`Grower::prepare`].
-    pub fn grow(&mut self, recipe: &Recipe, seed: Seed, sink: &mut impl Sink) {
-        let Recipe { features, response, level, .. } = *recipe;
-        let generator = &mut seed.generator();
-        self.bootstrap(generator);
-        // Afresh, so that no tree depends on another.
+    /// Grows a run of trees, after [`Grower::prepare`]. Each run depends on nothing but its seed.
+    pub fn grow_run(&mut self, recipe: &Recipe, trees: usize, seed: Seed, sink: &mut impl Sink) {
         self.pool.clear();
-        self.pool.extend(0..features.feature_count() as u32);
+        self.pool.extend(0..recipe.features.feature_count() as u32);
+        let mut generator = seed.generator();
+        (0..trees).for_each(|_| self.grow(recipe, &mut generator, sink));
+    }
+
+    fn grow(&mut self, recipe: &Recipe, generator: &mut Generator, sink: &mut impl Sink) {
+        let Recipe { features, response, level, .. } = *recipe;
+        sink.begin_tree();
+        self.bootstrap(generator);
+        self.sums.push(self.splitter.terms.start_tree(response, &self.draws));
 
         let words = self.drawn.len();
-        while let Some(top) = self.waiting.len().checked_sub(words) {
+        while let Some(sum) = self.sums.pop() {
+            let top = self.sums.len() * words;
             let node = self.waiting[top..].iter().zip(&self.drawn);
-            self.in_bag.iter_mut().zip(node.clone()).for_each(|(word, (node, drawn))| *word = node & drawn);
-            let [inside, outside] = &mut self.lists;
-            let samples = list_into(self.in_bag.iter().copied(), inside);
-            let (size, range) = summarise(response, samples, &self.draws, &mut self.means);
+            self.in_bag.iter_mut().zip(node).for_each(|(word, (node, drawn))| *word = node & drawn);
+            let node = Node::new(response, sum, &self.in_bag, &self.draws, &mut self.means);
 
-            let split = (size as usize > recipe.leaf_size && range > 0.0).then(|| {
+            let split = (node.size as usize > recipe.leaf_size && node.range > 0.0).then(|| {
                 let candidates = draw_candidates(&mut self.pool, recipe.candidates, generator);
-                let node = Node { samples, set: &self.in_bag, draws: &self.draws, size, means: &self.means, range };
                 self.splitter.lists.gather(level, features, candidates, &node);
                 let best = dispatch!(level, simd => self.splitter.score(simd, features, response, &node));
                 match recipe.splits {
@@ -103,13 +119,15 @@ impl Grower {
             });
             if let Some(split) = split.flatten() {
                 sink.split(&split);
-                self.waiting.resize(top + 2 * words, 0);
+                self.sums.extend([sum.wrapping_sub(split.sum_above), split.sum_above]);
+                if self.waiting.len() < top + 2 * words {
+                    self.waiting.resize(top + 2 * words, 0);
+                }
                 let (below, above) = self.waiting[top..].split_at_mut(words);
                 dispatch!(level, simd => divide(simd, features.ranks(split.feature), split.rank, below, above));
             } else {
                 response.decide(&mut self.means);
-                sink.leaf(&self.means, samples, list_into(node.map(|(node, drawn)| node & !drawn), outside));
-                self.waiting.truncate(top);
+                sink.leaf(&self.means, &self.waiting[top..top + words], &self.drawn);
             }
         }
     }
@@ -120,6 +138,7 @@ impl Grower {
         draws.fill(0);
         for_each_random(samples, generator, |_, random| draws[scale(random, samples)] += 1);
         self.drawn.fill(0);
+        self.waiting.clear();
         self.waiting.resize(self.drawn.len(), 0);
         for ((draws, drawn), root) in draws.chunks(64).zip(&mut self.drawn).zip(&mut self.waiting) {
             *drawn = draws.iter().rev().fold(0, |word, &draws| word << 1 | u64::from(draws > 0));
@@ -128,28 +147,12 @@ impl Grower {
     }
 }
 
-/// Overwrites `means` with those of a node's targets, and returns its size and their widest range.
-fn summarise(response: &Response, samples: &[u16], draws: &[u32], means: &mut [f64]) -> (u32, f64) {
-    let (mut size, mut range) = (0, 0.0_f64);
-    for (target, mean) in response.targets.rows().zip(means) {
-        let (mut sum, mut least, mut most) = (0.0, f64::MAX, f64::MIN);
-        size = 0;
-        for &sample in samples {
-            let (value, draws) = (target[usize::from(sample)], draws[usize::from(sample)]);
-            size += draws;
-            sum += f64::from(draws) * value;
-            // `min` and `max` would take time to look out for NaN.
-            (least, most) = (if value < least { value } else { least }, if value > most { value } else { most });
-        }
-        (*mean, range) = (sum / f64::from(size), range.max(most - least));
-    }
-    (size, range)
-}
-
 /// A partial Fisher–Yates shuffle.
 #[inline(never)]
 fn draw_candidates<'a>(pool: &'a mut [u32], count: usize, generator: &mut Generator) -> &'a [u32] {
-    for_each_random(count, generator, |place, random| pool.swap(place, place + scale(random, pool.len() - place)));
+    for_each_random(count, generator, |place, random| {
+        pool.swap(place, place + scale(random, pool.len() - place))
+    });
     &pool[..count]
 }
 

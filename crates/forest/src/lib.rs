@@ -6,6 +6,7 @@ mod forest;
 mod gather;
 mod grow;
 mod importance;
+mod node;
 mod options;
 mod response;
 mod set;

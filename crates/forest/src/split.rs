@@ -3,11 +3,14 @@
 //! With the response centred in the node, let C be its sum and L the number of draws above a cut,
 //! out of W in all. The cut lowers the sum of squares by W C² / (L (W − L)).
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::{f32x16, i32x16, prelude::*, u16x16, u64x8};
 use rand::RngExt;
 use ratiomics_core::Generator;
 
 use crate::gather::Lists;
+use crate::node::{Node, Terms};
 use crate::{Features, Response};
 
 const LANES: usize = 16;
@@ -15,22 +18,6 @@ const LANES: usize = 16;
 const NO_CUT: f32 = -1.0;
 /// After this many best cuts that part a tie, the data are taken to be full of ties.
 const MOST_ATTEMPTS: usize = 5;
-
-/// The draws of a bootstrap sample that reached a node.
-pub(crate) struct Node<'a> {
-    /// The distinct samples.
-    pub samples: &'a [u16],
-    /// The same as a bit set.
-    pub set: &'a [u64],
-    /// How often each sample of the study was drawn.
-    pub draws: &'a [u32],
-    /// The number of draws in the node.
-    pub size: u32,
-    /// The mean of each target.
-    pub means: &'a [f64],
-    /// The widest range of any target; above 0.
-    pub range: f64,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Split {
@@ -40,27 +27,20 @@ pub(crate) struct Split {
     pub rank: u16,
     /// The fall in the targets' sum of squares.
     pub gain: f64,
+    /// The sum of the [`Terms`] above the threshold.
+    pub sum_above: u64,
 }
 
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Splitter {
     pub lists: Lists,
-    /// By sample: its centred target in fixed point above its draws, so that one addition sums both.
-    /// Any `u16` is an index, which spares the hottest loop its bounds check.
-    terms: Box<[u64; 1 << 16]>,
+    pub terms: Terms,
     /// The sums of the terms along each list.
     sums: Vec<u64>,
     /// The gain of a cut after each entry, up to a factor.
     gains: Vec<f32>,
     /// What turns those into gains.
     factor: f64,
-}
-
-impl Default for Splitter {
-    fn default() -> Self {
-        let terms = vec![0; 1 << 16].try_into().expect("the length is the array's");
-        Self { lists: Lists::default(), terms, sums: Vec::new(), gains: Vec::new(), factor: 0.0 }
-    }
 }
 
 impl Splitter {
@@ -79,34 +59,28 @@ impl Splitter {
         response: &Response,
         node: &Node,
     ) -> f32 {
-        // No sum of centred values can exceed half of size × range.
-        let scale = 2_f64.powi(31) / (f64::from(node.size) * node.range);
-        self.factor = f64::from(node.size) / (scale * scale);
         let padded = self.lists.len.next_multiple_of(LANES);
         let (zero, no_cut) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, NO_CUT));
         let mut best = no_cut;
 
-        for (index, (target, mean)) in response.targets.rows().zip(node.means).enumerate() {
-            for &sample in node.samples {
-                let (value, draws) = (target[usize::from(sample)], node.draws[usize::from(sample)]);
-                let centred = ((value - mean) * scale) as i64 * i64::from(draws);
-                self.terms[usize::from(sample)] = (centred as u64) << 32 | u64::from(draws);
-            }
+        for target in 0..response.width() {
+            let (unit, mean) = self.terms.start_target(response, node, target);
+            self.factor = f64::from(node.size) * unit * unit;
             self.sum_along_lists(features.end_mark());
 
             let sums = self.sums[..padded].as_chunks::<LANES>().0;
             let gains = self.gains[..padded].as_chunks_mut::<LANES>().0;
             for (sums, gains) in sums.iter().zip(gains) {
                 let low: i32x16<S> = u64x8::from_slice(simd, &sums[..8]).bitcast();
-                let (draws, centred) =
+                let (draws, sum) =
                     low.deinterleave(u64x8::from_slice(simd, &sums[8..]).bitcast::<i32x16<S>>());
-                let (draws, centred) =
-                    (draws.to_float::<f32x16<S>>(), centred.to_float::<f32x16<S>>());
+                let draws: f32x16<S> = draws.to_float();
+                let centred = draws.mul_add(-mean as f32, sum.to_float::<f32x16<S>>());
                 let balance = draws * (f32x16::splat(simd, node.size as f32) - draws);
 
-                
-                let earlier = if index == 0 { zero } else { f32x16::load_array_ref(simd, gains) };
-                let gain = balance.simd_eq(zero).select(no_cut, earlier + centred * centred / balance);
+                let earlier = if target == 0 { zero } else { f32x16::load_array_ref(simd, gains) };
+                let gain =
+                    balance.simd_eq(zero).select(no_cut, earlier + centred * centred / balance);
                 gain.store_array(gains);
                 best = best.max(gain);
             }
@@ -115,19 +89,36 @@ impl Splitter {
     }
 
     /// Running sums that start afresh, at 0, at each end mark.
+    ///
+    /// Each sum waits for the one before, so the two halves of the buffer are run side by side. The
+    /// list that straddles the middle is then mended.
     #[inline(always)]
     fn sum_along_lists(&mut self, end_mark: u16) {
-        let (len, terms) = (self.lists.len, &*self.terms);
+        let (len, terms) = (self.lists.len, &*self.terms.0);
         self.lists.samples[len..len + LANES].fill(end_mark);
+        let add = |sum: &mut u64, sample: u16| {
+            *sum = select_unpredictable(
+                sample == end_mark,
+                0,
+                sum.wrapping_add(terms[usize::from(sample)]),
+            );
+            *sum
+        };
         let padded = len.next_multiple_of(LANES);
-        let (mut total, mut start) = (0_u64, 0);
-        let samples = self.lists.samples[..padded].as_chunks::<LANES>().0;
-        for (samples, sums) in samples.iter().zip(self.sums.as_chunks_mut::<LANES>().0) {
-            for (&sample, sum) in samples.iter().zip(sums) {
-                total = total.wrapping_add(terms[usize::from(sample)]);
-                start = std::hint::select_unpredictable(sample == end_mark, total, start);
-                *sum = total.wrapping_sub(start);
+        let (early, late) = self.lists.samples[..padded].split_at(padded / 2);
+        let (early_sums, late_sums) = self.sums[..padded].split_at_mut(padded / 2);
+        let (mut first, mut second) = (0, 0);
+        let samples = early.as_chunks::<8>().0.iter().zip(late.as_chunks::<8>().0);
+        let sums =
+            early_sums.as_chunks_mut::<8>().0.iter_mut().zip(late_sums.as_chunks_mut::<8>().0);
+        for ((early, late), (early_sums, late_sums)) in samples.zip(sums) {
+            for place in 0..8 {
+                early_sums[place] = add(&mut first, early[place]);
+                late_sums[place] = add(&mut second, late[place]);
             }
+        }
+        for (_, sum) in late.iter().zip(late_sums).take_while(|&(&sample, _)| sample != end_mark) {
+            *sum = sum.wrapping_add(first);
         }
     }
 
@@ -135,21 +126,36 @@ impl Splitter {
     ///
     /// Few lists ever hold the best score, so ties are looked for only in those that do.
     #[inline(always)]
-    pub fn best<S: Simd>(&mut self, simd: S, features: &Features, candidates: &[u32], mut best: f32) -> Option<Split> {
+    pub fn best<S: Simd>(
+        &mut self,
+        simd: S,
+        features: &Features,
+        candidates: &[u32],
+        mut best: f32,
+    ) -> Option<Split> {
         let mut attempts = 0;
         while best >= 0.0 {
             let (entry, candidate) = self.find(simd, features.end_mark(), best);
             let feature = candidates[candidate] as usize;
-            let [above, below] = [entry, entry + 1].map(|entry| features.value(self.lists.samples[entry], feature));
-            if above > below {
+            let (ranks, values) = (features.ranks(feature), features.values(feature));
+            let rank = |entry: usize| usize::from(ranks[usize::from(self.lists.samples[entry])]);
+            if rank(entry) != rank(entry + 1) {
+                let (above, below) = (values[rank(entry)], values[rank(entry + 1)]);
                 // Between neighbouring floats, the midpoint may round up.
-                let threshold = Some(above.midpoint(below)).filter(|&middle| middle < above).unwrap_or(below);
+                let threshold =
+                    Some(above.midpoint(below)).filter(|&middle| middle < above).unwrap_or(below);
                 return Some(self.split(features, feature, entry, threshold));
             }
             attempts += 1;
             if attempts < MOST_ATTEMPTS {
-                let before = self.lists.samples[..entry].iter().rposition(|&sample| sample == features.end_mark());
-                self.bar_ties(features, &candidates[candidate..=candidate], before.map_or(0, |end| end + 1));
+                let before = self.lists.samples[..entry]
+                    .iter()
+                    .rposition(|&sample| sample == features.end_mark());
+                self.bar_ties(
+                    features,
+                    &candidates[candidate..=candidate],
+                    before.map_or(0, |end| end + 1),
+                );
             } else {
                 self.bar_ties(features, candidates, 0);
             }
@@ -166,12 +172,17 @@ impl Splitter {
     #[inline(always)]
     fn find<S: Simd>(&self, simd: S, end_mark: u16, score: f32) -> (usize, usize) {
         let (mut entry, mut candidate) = (0, 0);
-        for (gains, samples) in self.gains.as_chunks::<LANES>().0.iter().zip(self.lists.samples.as_chunks().0) {
+        for (gains, samples) in
+            self.gains.as_chunks::<LANES>().0.iter().zip(self.lists.samples.as_chunks().0)
+        {
             let is_found = f32x16::load_array_ref(simd, gains).simd_eq(score).to_bitmask();
             let is_end = u16x16::load_array_ref(simd, samples).simd_eq(end_mark).to_bitmask();
             if is_found != 0 {
                 let lane = is_found.trailing_zeros();
-                return (entry + lane as usize, candidate + (is_end & ((1 << lane) - 1)).count_ones() as usize);
+                return (
+                    entry + lane as usize,
+                    candidate + (is_end & ((1 << lane) - 1)).count_ones() as usize,
+                );
             }
             (entry, candidate) = (entry + LANES, candidate + is_end.count_ones() as usize);
         }
@@ -183,9 +194,10 @@ impl Splitter {
         let mut cuts = self.lists.samples[entry..].windows(2).zip(&mut self.gains[entry..]);
         for &feature in candidates {
             let ranks = features.ranks(feature as usize);
-            for (pair, gain) in cuts.by_ref().take_while(|(pair, _)| pair[0] != features.end_mark()) {
+            for (pair, gain) in cuts.by_ref().take_while(|(pair, _)| pair[0] != features.end_mark())
+            {
                 let is_tie = ranks[usize::from(pair[0])] == ranks[usize::from(pair[1])];
-                *gain = std::hint::select_unpredictable(is_tie, NO_CUT, *gain);
+                *gain = select_unpredictable(is_tie, NO_CUT, *gain);
             }
         }
     }
@@ -198,12 +210,13 @@ impl Splitter {
         node: &Node,
         generator: &mut Generator,
     ) -> Option<Split> {
+        let distinct = node.set.iter().map(|word| word.count_ones() as usize).sum::<usize>();
         let (mut best, mut start) = (None::<(u32, usize, f64)>, 0);
         let lists =
             self.lists.samples[..self.lists.len].split(|&sample| sample == features.end_mark());
         for (list, &feature) in lists.zip(candidates) {
             // The end mark's rank counts only if the node has samples at the lowest value.
-            let samples = &self.lists.samples[start..][..node.samples.len().min(list.len() + 1)];
+            let samples = &self.lists.samples[start..][..distinct.min(list.len() + 1)];
             let value = |&sample: &u16| features.value(sample, feature as usize);
             let (highest, lowest) = (value(&samples[0]), value(&samples[samples.len() - 1]));
             let share: f64 = generator.random();
@@ -217,13 +230,17 @@ impl Splitter {
             }
             start += list.len() + 1;
         }
-        best.map(|(feature, entry, threshold)| self.split(features, feature as usize, entry, threshold))
+        best.map(|(feature, entry, threshold)| {
+            self.split(features, feature as usize, entry, threshold)
+        })
     }
 
     /// Samples outside the node may lie between the ranks on either side of the cut.
     #[inline(always)]
     fn split(&self, features: &Features, feature: usize, entry: usize, threshold: f64) -> Split {
-        let rank = |entry: usize| usize::from(features.ranks(feature)[usize::from(self.lists.samples[entry])]);
+        let rank = |entry: usize| {
+            usize::from(features.ranks(feature)[usize::from(self.lists.samples[entry])])
+        };
         let above = rank(entry);
         let between = &features.values(feature)[above..rank(entry + 1)];
         Split {
@@ -231,6 +248,7 @@ impl Splitter {
             threshold,
             rank: (above + between.partition_point(|&value| value > threshold)) as u16,
             gain: f64::from(self.gains[entry]) * self.factor,
+            sum_above: self.sums[entry],
         }
     }
 }

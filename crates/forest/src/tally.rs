@@ -1,8 +1,8 @@
-use ratiomics_core::{Matrix, summary};
+use ratiomics_core::summary;
 
-use crate::Response;
 use crate::grow::Sink;
 use crate::split::Split;
+use crate::{Response, set};
 
 /// A forest's errors on the samples it was grown from, in the loss of its [`Response`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,24 +35,41 @@ impl Errors {
 /// The sums of the trees' predictions for each sample.
 #[derive(Clone, Debug)]
 pub(crate) struct Tally {
-    in_bag: Matrix,
-    out_of_bag: Matrix,
-    times_out: Vec<u32>,
+    samples: usize,
+    /// Target by target and sample by sample, over the trees that drew it and those that did not.
+    sums: Vec<[Sum; 2]>,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+struct Sum {
+    predictions: f64,
+    trees: f64,
 }
 
 impl Tally {
     pub fn new(response: &Response) -> Self {
-        let sums = Matrix::zeros(response.width(), response.sample_count());
-        Self { in_bag: sums.clone(), out_of_bag: sums, times_out: vec![0; response.sample_count()] }
+        let samples = response.sample_count();
+        Self { samples, sums: vec![Default::default(); samples * response.width()] }
+    }
+
+    #[inline(always)]
+    pub fn add(&mut self, target: usize, sample: usize, is_out_of_bag: bool, prediction: f64) {
+        let sum = &mut self.sums[target * self.samples + sample][usize::from(is_out_of_bag)];
+        *sum = Sum { predictions: sum.predictions + prediction, trees: sum.trees + 1.0 };
+    }
+
+    fn sums_of(&self, sample: usize) -> impl Iterator<Item = &[Sum; 2]> {
+        self.sums[sample..].iter().step_by(self.samples)
     }
 
     /// The mean prediction of the trees that did not draw `sample`, if there are any.
     pub fn out_of_bag(&self, sample: usize) -> Option<Vec<f64>> {
-        let trees = f64::from(self.times_out[sample]);
-        (trees > 0.0).then(|| self.out_of_bag.column(sample).map(|sum| sum / trees).collect())
+        self.sums_of(sample)
+            .map(|[_, out]| (out.trees > 0.0).then(|| out.predictions / out.trees))
+            .collect()
     }
 
-    pub fn errors(&self, response: &Response, trees: usize) -> Errors {
+    pub fn errors(&self, response: &Response) -> Errors {
         let samples = response.sample_count();
         let moments =
             |target| (summary::mean(target), summary::sum_of_squares(target) / samples as f64);
@@ -63,9 +80,10 @@ impl Tally {
                 response.decide(&mut prediction);
                 out_of_bag.push(response.loss(sample, &prediction));
             }
-            let sums = self.in_bag.column(sample).zip(self.out_of_bag.column(sample));
-            let mut prediction =
-                Vec::from_iter(sums.map(|(inside, outside)| (inside + outside) / trees as f64));
+            let mean = |[inside, out]: &[Sum; 2]| {
+                (inside.predictions + out.predictions) / (inside.trees + out.trees)
+            };
+            let mut prediction = Vec::from_iter(self.sums_of(sample).map(mean));
             response.decide(&mut prediction);
             training += response.loss(sample, &prediction) / samples as f64;
             no_information += response.blind_loss(&prediction, &moments) / samples as f64;
@@ -79,18 +97,16 @@ impl Tally {
 }
 
 impl Sink for Tally {
+    fn begin_tree(&mut self) {}
     #[inline(always)]
     fn split(&mut self, _: &Split) {}
 
     #[inline(always)]
-    fn leaf(&mut self, prediction: &[f64], in_bag: &[u16], out_of_bag: &[u16]) {
-        for (target, value) in prediction.iter().enumerate() {
-            let (inside, outside) = (self.in_bag.row_mut(target), self.out_of_bag.row_mut(target));
-            in_bag.iter().for_each(|&sample| inside[usize::from(sample)] += value);
-            for &sample in out_of_bag {
-                outside[usize::from(sample)] += value;
-                self.times_out[usize::from(sample)] += u32::from(target == 0);
-            }
+    fn leaf(&mut self, prediction: &[f64], node: &[u64], drawn: &[u64]) {
+        for (target, &value) in prediction.iter().enumerate() {
+            set::for_each_with(node, drawn, |sample, is_drawn| {
+                self.add(target, sample, !is_drawn, value)
+            });
         }
     }
 }

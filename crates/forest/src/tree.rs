@@ -1,6 +1,7 @@
 use std::ops::Range;
 
 use crate::grow::Sink;
+use crate::set;
 use crate::split::Split;
 
 /// A stored tree.
@@ -41,16 +42,32 @@ impl Tree {
     }
 }
 
-impl Sink for Tree {
+impl Sink for Vec<Tree> {
+    fn begin_tree(&mut self) {
+        self.push(Tree::default());
+    }
+
+    fn split(&mut self, split: &Split) {
+        self.last_mut().into_iter().for_each(|tree| tree.split(split));
+    }
+
+    fn leaf(&mut self, prediction: &[f64], node: &[u64], drawn: &[u64]) {
+        self.last_mut().into_iter().for_each(|tree| tree.leaf(prediction, node, drawn));
+    }
+}
+
+impl Tree {
     fn split(&mut self, split: &Split) {
         self.open_forks.push(self.nodes.len());
         self.nodes.push(Node::Fork { split: *split, below: 0 });
     }
 
-    fn leaf(&mut self, prediction: &[f64], _: &[u16], out_of_bag: &[u16]) {
+    fn leaf(&mut self, prediction: &[f64], node: &[u64], drawn: &[u64]) {
         let start = self.predictions.len();
         self.predictions.extend(prediction);
-        self.out_of_bag.extend(out_of_bag);
+        set::for_each_with(node, drawn, |sample, is_drawn| {
+            self.out_of_bag.extend((!is_drawn).then_some(sample as u16))
+        });
         self.nodes.push(Node::Leaf { prediction: start..self.predictions.len() });
         let next = self.nodes.len();
         if let Some(Node::Fork { below, .. }) =

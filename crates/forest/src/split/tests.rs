@@ -49,12 +49,12 @@ proptest! {
         let (features, candidates) = (Features::new(&columns.transposed()).unwrap(), [3, 0, 4, 1, 7, 5, 8]);
         let mut draws = vec![0; features.sample_count()];
         drawn.iter().for_each(|&sample| draws[sample] += 1);
-        let samples = Vec::from_iter((0..draws.len() as u16).filter(|&sample| draws[usize::from(sample)] > 0));
-        let mean = |target: &[f64]| drawn.iter().map(|&sample| target[sample]).sum::<f64>() / drawn.len() as f64;
-        let means = Vec::from_iter(response.targets.rows().map(mean));
+        let (mut terms, mut means) = (Terms::default(), vec![0.0; response.width()]);
+        let sum = terms.start_tree(&response, &draws);
         let mut set = vec![0; crate::set::words_for(draws.len())];
         drawn.iter().for_each(|&sample| set[sample / 64] |= 1 << (sample % 64));
-        let node = Node { samples: &samples, set: &set, draws: &draws, size: drawn.len() as u32, means: &means, range: 6.0 };
+        let node = Node::new(&response, sum, &set, &draws, &mut means);
+        prop_assume!(node.range > 0.0);
 
         let gain = |feature: usize, threshold| plain_gain(columns.row(feature), &response, &drawn, threshold);
         let cuts = candidates.iter().flat_map(|&feature| drawn.iter().map(move |&sample| (feature as usize, sample)));
@@ -63,9 +63,10 @@ proptest! {
         for (level, sorts) in [(Level::new(), true), (Level::new(), false), (Level::baseline(), false)] {
             let mut splitter = Splitter::default();
             splitter.reserve(&features, candidates.len());
+            splitter.terms.start_tree(&response, &draws);
             let best = dispatch!(level, simd => {
                 match sorts {
-                    true => splitter.lists.sort(&features, &candidates, &samples),
+                    true => splitter.lists.sort(&features, &candidates, &set),
                     false => splitter.lists.scan(level, &features, &candidates, &set),
                 }
                 let best = splitter.score(simd, &features, &response, &node);
@@ -79,7 +80,7 @@ proptest! {
             let in_node = summary::sorted(drawn.iter().map(|&sample| columns[(best.feature, sample)]));
             let below = in_node.partition_point(|&value| value <= best.threshold);
             assert_close(best.threshold, (in_node[below - 1] + in_node[below]) / 2.0, 1e-15);
-            for Split { feature, threshold, rank, gain: claimed } in [best, random] {
+            for Split { feature, threshold, rank, gain: claimed, .. } in [best, random] {
                 assert_close(claimed, gain(feature, threshold).unwrap(), 1e-4);
                 let mut ranked = features.ranks(feature).iter().zip(columns.row(feature));
                 prop_assert!(ranked.all(|(&own, &value)| (own < rank) == (value > threshold)));
