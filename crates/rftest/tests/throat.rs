@@ -19,7 +19,7 @@ fn short(permutations: usize) -> Plan<'static> {
     Plan { permutations, ..Plan::default() }
 }
 
-/// The reference figures are those of ranger 0.18 on the same branches.
+/// The reference figures are those of ranger 0.18 on the same branches; the first from 500 runs.
 #[test]
 fn errors_with_the_tree_follow_rangers_distribution() {
     let (prepared, outcome) = prepared_throat();
@@ -29,7 +29,7 @@ fn errors_with_the_tree_follow_rangers_distribution() {
     let observed = Vec::from_iter((1..=100).map(|seed| Relabelling::observed(60, Seed::new(seed))));
     let mut errors = [0.0; 100];
     statistic.evaluate(&observed, &mut Default::default(), &mut errors);
-    assert_same_distribution(&errors, -0.2021, 0.0035);
+    assert_same_distribution(&errors, -0.2033, 0.0038);
     assert_same_distribution(
         &null_distribution(&statistic, &hypothesis, &short(100)).unwrap().null_values(0),
         -0.2714,
@@ -61,7 +61,7 @@ fn finds_smoking_with_and_without_sex() {
 /// Counts in which feature `f1` is there in the first `cases` samples alone.
 fn marked(samples: usize, cases: usize) -> CountTable {
     let count = |i: usize, j: usize| {
-        if j == 0 && i >= cases { 0 } else { 1 + (i * i * 7 + i * j * 13) % 17 }
+        if j == 0 && i >= cases { 0 } else { 1 + (i * i * 7 + i * j * 13 + j * j * j) % 101 }
     };
     CountTable::with_numbered_ids(Matrix::from_fn(samples, 6, |i, j| count(i, j) as f64)).unwrap()
 }
