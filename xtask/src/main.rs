@@ -2,6 +2,7 @@
 
 mod calibrate;
 mod data;
+mod proportion;
 
 use clap::Parser;
 
@@ -10,10 +11,13 @@ use clap::Parser;
 enum Task {
     /// Measure how often each test rejects a true null hypothesis
     Calibrate(calibrate::Args),
+    /// Measure the accuracy and the error rates of the proportionality estimators
+    Proportion(proportion::Args),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Calibrate(args) => calibrate::run(&args),
+        Task::Proportion(args) => proportion::run(&args),
     }
 }

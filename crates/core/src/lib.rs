@@ -2,6 +2,8 @@
 
 mod error;
 mod factor;
+#[cfg(feature = "linalg")]
+mod linalg;
 mod matrix;
 pub mod pairs;
 mod partition;

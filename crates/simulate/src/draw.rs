@@ -44,6 +44,7 @@ pub(crate) fn multinomial(
 }
 
 /// A multivariate normal distribution with mean zero, held as its eigendecomposition.
+#[derive(Clone, Debug)]
 pub(crate) struct Gaussian {
     axes: Mat<f64>,
     /// The variance along each axis, in rising order.
@@ -74,8 +75,6 @@ impl Gaussian {
         let scores = Matrix::from_fn(samples, dimensions, |_, axis| {
             self.variances[axis].sqrt() * normal(generator)
         });
-        let draws = MatRef::from_row_major_slice(scores.values(), samples, dimensions)
-            * self.axes.transpose();
-        Matrix::from_fn(samples, dimensions, |sample, dimension| draws[(sample, dimension)])
+        scores.times(self.axes.transpose())
     }
 }

@@ -9,6 +9,8 @@ pub enum SimulateError {
         "a signal needs a finite effect, and a node of the template's tree or a share of at most 0.5"
     )]
     InvalidSignal,
+    #[error("the parameters must be finite, with a positive definite covariance of all features")]
+    NotACovariance,
     #[error(transparent)]
     Tree(#[from] ratiomics_phylo::TreeError),
 }

@@ -3,6 +3,7 @@
 mod data;
 mod draw;
 mod error;
+mod logit_normal;
 mod resampled;
 mod structured;
 mod synthetic;
@@ -10,6 +11,7 @@ mod template;
 
 pub use data::Simulated;
 pub use error::SimulateError;
+pub use logit_normal::{LogitNormal, Pattern};
 pub use resampled::{Confounding, Resampled, Resampling, Signal, Taxa};
 pub use structured::{Structure, StructuredNull};
 pub use synthetic::{Hypothesis, Synthetic, SyntheticKind};

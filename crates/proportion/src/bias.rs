@@ -1,0 +1,23 @@
+use ratiomics_core::{DataError, Matrix};
+use ratiomics_transform::Composition;
+
+use crate::{Covariance, ProportionError, symmetric};
+
+/// What counting reads adds to the covariance of log-ratios, to second order.
+///
+/// Takes true compositions and their depths N, as draws from their joint distribution. With
+/// u = 1/(N p), the addition is diag E[u] + ¼ Cov[u] − ½ (Cov[ln p, u] + Cov[u, ln p]). Add it to
+/// the true covariance with [`Covariance::plus`] to see what the empirical v, φ and ρ converge to.
+///
+/// The expansion needs about 50 reads of each feature, and overshoots badly below 10.
+pub fn counting_bias(truth: &Composition, depths: &[f64]) -> Result<Covariance, ProportionError> {
+    DataError::check_shape("depths", truth.sample_count(), depths.len())?;
+    let (proportions, logs) = (truth.proportions(), truth.clr());
+    let (samples, parts) = (truth.sample_count(), truth.part_count());
+    let noise = Matrix::from_fn(samples, parts, |i, j| (depths[i] * proportions[(i, j)]).recip());
+    // The logarithm of a count has mean ln(N p) − u/2 and variance u.
+    let expected = symmetric::sample_covariance(Matrix::from_fn(samples, parts, |i, j| logs[(i, j)] - noise[(i, j)] / 2.0));
+    let observed = symmetric::add_to_diagonal(expected, symmetric::column_means(&noise));
+    let true_covariance = symmetric::sample_covariance(logs);
+    Covariance::new(&Matrix::from_fn(parts, parts, |j, k| observed[(j, k)] - true_covariance[(j, k)]), crate::Scale::Clr)
+}

@@ -1,0 +1,63 @@
+use ratiomics_core::CountTable;
+use ratiomics_transform::{Composition, Prior, ZeroReplacement};
+
+use crate::features::check_table;
+use crate::model::fit_variational;
+use crate::{Covariance, Evidence, ModelFit, PenaltyChoice, ProportionError, Scale, Shrinkage, fit_joint_mode};
+
+/// How to get from a table to the covariance of its log-ratios.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Estimator {
+    /// The multinomial logit-normal model, by variational EM. The default. Needs counts.
+    Model(Shrinkage),
+    /// The same model by [`fit_joint_mode`]. Its intervals and tests are those of `Model`.
+    JointMode(PenaltyChoice),
+    /// [`empirical_covariance`]. Its intervals and tests ignore counting noise too.
+    Empirical,
+}
+
+impl Default for Estimator {
+    fn default() -> Self {
+        Self::Model(Shrinkage::default())
+    }
+}
+
+/// What an [`Estimator`] found.
+#[derive(Clone, Debug)]
+pub struct Estimate {
+    /// The covariance, from which v, φ and ρ follow.
+    pub covariance: Covariance,
+    /// The ground for intervals and tests.
+    pub evidence: Evidence,
+    /// The rest of the model, if there was one.
+    pub model: Option<ModelFit>,
+}
+
+/// Estimates from a table whose rare features have been filtered out. Only a graphical lasso depends
+/// on `scale`. A fit that does not converge is an error.
+pub fn estimate(table: &CountTable, estimator: &Estimator, scale: Scale) -> Result<Estimate, ProportionError> {
+    let (covariance, model, evidence) = match *estimator {
+        Estimator::Model(shrinkage) => fit_variational(table, shrinkage, scale)?,
+        Estimator::JointMode(choice) => {
+            let (covariance, model) = fit_joint_mode(table, choice, scale)?;
+            (covariance, model, fit_variational(table, Shrinkage::None, scale)?.2)
+        }
+        Estimator::Empirical => {
+            let evidence = Evidence::of(&replace_zeros(table)?)?;
+            return Ok(Estimate { covariance: Covariance { clr: evidence.observed.clone() }, evidence, model: None });
+        }
+    };
+    Ok(Estimate { covariance, evidence, model: Some(model) })
+}
+
+/// The sample covariance after replacing zeros: Bayesian-multiplicatively in counts, and
+/// multiplicatively in proportions. Counting noise biases it wherever features are rare.
+pub fn empirical_covariance(table: &CountTable) -> Result<Covariance, ProportionError> {
+    Ok(Covariance::of(&replace_zeros(table)?))
+}
+
+fn replace_zeros(table: &CountTable) -> Result<Composition, ProportionError> {
+    check_table(table)?;
+    let method = if table.holds_counts() { ZeroReplacement::Bayesian(Prior::Geometric) } else { ZeroReplacement::Multiplicative };
+    Ok(method.apply(table)?)
+}

@@ -1,0 +1,24 @@
+#![doc = include_str!("../README.md")]
+
+mod bias;
+mod covariance;
+mod difference;
+mod empirical_bayes;
+mod error;
+mod estimate;
+mod evidence;
+mod features;
+mod glasso;
+mod model;
+mod shrink;
+mod symmetric;
+
+pub use bias::counting_bias;
+pub use covariance::{Covariance, Metrics, Scale};
+pub use difference::{Difference, differences};
+pub use error::ProportionError;
+pub use estimate::{Estimate, Estimator, empirical_covariance, estimate};
+pub use evidence::{Evidence, Pair};
+pub use features::{common_features, stable_reference};
+pub use glasso::{GlassoFit, GraphicalLasso, Penalty, extended_bic, penalty_path};
+pub use model::{LogNormal, ModelFit, PathPoint, PenaltyChoice, Shrinkage, fit_joint_mode};

@@ -1,0 +1,181 @@
+//! The E-step: each sample's true log-abundances, given its counts and a normal prior.
+//!
+//! A sample has a Gaussian posterior with mean m and independent variances s. With K the prior's
+//! precision and r = N softmax(m + s/2) the expected counts, the best one has s = 1/(diag K + r) and
+//! x − r = K(m − μ). With s held at 0 the same equation gives the posterior mode.
+
+use ratiomics_core::{Matrix, summary};
+use rayon::prelude::*;
+
+use crate::{ProportionError, symmetric};
+
+/// Samples are solved in blocks of this many, so that each step is one matrix product.
+const BLOCK: usize = 64;
+/// The next Newton step mends what a rough solution leaves.
+const RESIDUAL_SHARE: f64 = 0.05;
+const MOST_GRADIENT_STEPS: usize = 50;
+
+/// The normal distribution of the centred log-ratios.
+#[derive(Clone, Debug)]
+pub(super) struct Prior {
+    pub mean: Vec<f64>,
+    pub covariance: Matrix,
+    /// The pseudo-inverse of the covariance.
+    pub precision: Matrix,
+    /// Of the covariance, without its zero eigenvalue.
+    pub log_determinant: f64,
+}
+
+impl Prior {
+    pub fn new(mean: Vec<f64>, covariance: Matrix) -> Result<Self, ProportionError> {
+        // Gives the direction 1 a variance like the others, and takes it out again afterwards.
+        let variance = summary::mean(&symmetric::diagonal(&covariance));
+        let (inverse, log_determinant) = symmetric::inverse(&covariance.clone().map(|value| value + variance / mean.len() as f64))?;
+        Ok(Self { mean, covariance, precision: symmetric::centred(inverse), log_determinant: log_determinant - variance.ln() })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Posterior {
+    blocks: Vec<Block>,
+}
+
+#[derive(Clone, Debug)]
+struct Block {
+    counts: Matrix,
+    /// Each row sums to 0.
+    means: Matrix,
+    /// All 0 for the mode.
+    variances: Matrix,
+    is_variational: bool,
+}
+
+impl Posterior {
+    /// Starts at the logarithms of the counts plus `pseudo_count`.
+    pub fn new(counts: &Matrix, pseudo_count: f64, is_variational: bool) -> Self {
+        let block = |values: &[f64]| {
+            let counts = Matrix::from_fn(values.len() / counts.column_count(), counts.column_count(), |i, j| values[i * counts.column_count() + j]);
+            let mut means = counts.clone().map(|count| (count + pseudo_count).ln());
+            (0..means.row_count()).for_each(|sample| centre(means.row_mut(sample)));
+            let variances = counts.clone().map(|count| if is_variational { (count + 1.0).recip() } else { 0.0 });
+            Block { counts, means, variances, is_variational }
+        };
+        Self { blocks: counts.values().chunks(BLOCK * counts.column_count()).map(block).collect() }
+    }
+
+    /// Takes one Newton step in every sample, and returns the longest.
+    pub fn improve(&mut self, prior: &Prior) -> f64 {
+        self.blocks.par_iter_mut().map(|block| block.improve(prior)).reduce(|| 0.0, f64::max)
+    }
+
+    /// One row for each sample.
+    pub fn means(&self) -> Matrix {
+        Matrix::from_rows(self.blocks.iter().flat_map(|block| block.means.rows())).expect("the blocks are equally wide")
+    }
+
+    /// Each feature's posterior variance, averaged over the samples.
+    pub fn mean_variances(&self) -> Vec<f64> {
+        let rows = self.blocks.iter().flat_map(|block| block.variances.rows());
+        symmetric::column_means(&Matrix::from_rows(rows).expect("the blocks are equally wide"))
+    }
+
+    /// The terms of the likelihood's lower bound that do not involve the prior.
+    pub fn data_terms(&self) -> f64 {
+        let mut sum = 0.0;
+        for block in &self.blocks {
+            for sample in 0..block.counts.row_count() {
+                let (counts, means, variances) = (block.counts.row(sample), block.means.row(sample), block.variances.row(sample));
+                let log_total = expect_counts(counts, means, variances, &mut vec![0.0; counts.len()]);
+                sum += summary::dot(counts, means) - log_total * counts.iter().sum::<f64>();
+                sum += if block.is_variational { summary::sum_by(variances, f64::ln) / 2.0 } else { 0.0 };
+            }
+        }
+        sum
+    }
+}
+
+impl Block {
+    fn improve(&mut self, prior: &Prior) -> f64 {
+        let (samples, parts) = (self.counts.row_count(), self.counts.column_count());
+        let own_precisions = symmetric::diagonal(&prior.precision);
+        let offsets = Matrix::from_fn(samples, parts, |i, j| self.means[(i, j)] - prior.mean[j]);
+        let (mut gradients, mut curvatures) = (offsets.times(prior.precision.view()), Matrix::zeros(samples, parts));
+        let mut longest = 0.0_f64;
+        for sample in 0..samples {
+            let (counts, means) = (self.counts.row(sample), self.means.row(sample));
+            let (variances, expected) = (self.variances.row_mut(sample), curvatures.row_mut(sample));
+            expect_counts(counts, means, variances, expected);
+            if self.is_variational {
+                for ((variance, expected), precision) in variances.iter_mut().zip(expected.iter()).zip(&own_precisions) {
+                    // Newton's step towards s = 1/(K + r). Plain iteration can oscillate, since r grows with s.
+                    let target = (precision + expected).recip();
+                    let step = (target - *variance) / (1.0 + 0.5 * expected * target * target);
+                    longest = longest.max(step.abs());
+                    *variance += step.min(1.0);
+                }
+                expect_counts(counts, means, variances, expected);
+            }
+            for ((gradient, count), expected) in gradients.row_mut(sample).iter_mut().zip(counts).zip(expected.iter()) {
+                *gradient = count - expected - *gradient;
+            }
+        }
+
+        let steps = solve(&prior.precision, &own_precisions, &curvatures, gradients);
+        for (sample, step) in steps.rows().enumerate() {
+            // The curvature changes by at most e^range along the step, so this share always gains.
+            let range = step.iter().copied().fold(0.0, f64::max) - step.iter().copied().fold(0.0, f64::min);
+            let share = if range > 0.0 { range.ln_1p() / range } else { 0.0 };
+            let means = self.means.row_mut(sample);
+            means.iter_mut().zip(step).for_each(|(mean, step)| *mean += share * step);
+            centre(means);
+            longest = longest.max(range);
+        }
+        longest
+    }
+}
+
+/// Overwrites `expected` with r, and returns the logarithm of the softmax's denominator.
+fn expect_counts(counts: &[f64], means: &[f64], variances: &[f64], expected: &mut [f64]) -> f64 {
+    for ((expected, mean), variance) in expected.iter_mut().zip(means).zip(variances) {
+        *expected = (mean + 0.5 * variance).exp();
+    }
+    let total = summary::sum_by(expected, |x| x);
+    let scale = summary::sum_by(counts, |x| x) / total;
+    expected.iter_mut().for_each(|expected| *expected *= scale);
+    total.ln()
+}
+
+/// Solves (K + diag r) δ = g for every sample at once, by preconditioned conjugate gradients.
+///
+/// The true Hessian also has −rrᵀ/N and is singular, but g sums to 0, so this δ solves it too.
+fn solve(precision: &Matrix, own_precisions: &[f64], curvatures: &Matrix, mut residuals: Matrix) -> Matrix {
+    let (samples, parts) = (residuals.row_count(), residuals.column_count());
+    let scales = Matrix::from_fn(samples, parts, |i, j| (own_precisions[j] + curvatures[(i, j)]).recip());
+    let mut directions = Matrix::from_fn(samples, parts, |i, j| scales[(i, j)] * residuals[(i, j)]);
+    let mut norms = Vec::from_iter(residuals.rows().zip(directions.rows()).map(|(r, d)| summary::dot(r, d)));
+    let goals = Vec::from_iter(norms.iter().map(|norm| RESIDUAL_SHARE.powi(2) * norm));
+    let (mut steps, mut images, mut scaled) = (Matrix::zeros(samples, parts), Matrix::zeros(samples, parts), vec![0.0; parts]);
+
+    for _ in 0..MOST_GRADIENT_STEPS {
+        if norms.iter().zip(&goals).all(|(norm, goal)| norm <= goal) {
+            break;
+        }
+        directions.multiply_into(precision.view(), &mut images);
+        for (sample, norm) in norms.iter_mut().enumerate().filter(|(sample, norm)| **norm > goals[*sample]) {
+            let (direction, image, residual) = (directions.row_mut(sample), images.row_mut(sample), residuals.row_mut(sample));
+            image.iter_mut().zip(curvatures.row(sample)).zip(direction.iter()).for_each(|((image, r), d)| *image += r * d);
+            let length = *norm / summary::dot(direction, image);
+            steps.row_mut(sample).iter_mut().zip(direction.iter()).for_each(|(step, d)| *step += length * d);
+            residual.iter_mut().zip(image.iter()).for_each(|(residual, image)| *residual -= length * image);
+            scaled.iter_mut().zip(residual.iter()).zip(scales.row(sample)).for_each(|((scaled, r), scale)| *scaled = r * scale);
+            let before = std::mem::replace(norm, summary::dot(residual, &scaled));
+            direction.iter_mut().zip(&scaled).for_each(|(d, scaled)| *d = scaled + *norm / before * *d);
+        }
+    }
+    steps
+}
+
+fn centre(values: &mut [f64]) {
+    let mean = summary::mean(values);
+    values.iter_mut().for_each(|value| *value -= mean);
+}
