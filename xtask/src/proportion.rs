@@ -6,8 +6,8 @@ use anyhow::{Context, Result};
 use ratiomics_core::{CountTable, Matrix, Partition, Scenario, Seed, pairs, summary};
 use ratiomics_io::{ReadOptions, Sources};
 use ratiomics_proportion::{
-    Covariance, Estimate, Estimator, ModelFit, Penalty, PenaltyChoice, Scale, Shrinkage, common_features, differences,
-    empirical_covariance, estimate, fit_joint_mode,
+    Covariance, Estimate, Estimator, ModelFit, Penalty, PenaltyChoice, Scale, Shrinkage,
+    common_features, differences, empirical_covariance, estimate, fit_joint_mode,
 };
 use ratiomics_simulate::{LogitNormal, Pattern};
 use ratiomics_transform::{Prevalence, keep_features};
@@ -31,9 +31,9 @@ pub struct Args {
     /// Numbers of samples
     #[arg(long, value_delimiter = ',', default_value = "100,200,500")]
     samples: Vec<usize>,
-    /// Also fit the model with the graphical lasso and EBIC, which is slow
-    #[arg(long)]
-    lasso: bool,
+    /// Slow estimators to measure too
+    #[arg(long, value_delimiter = ',')]
+    also: Vec<Slow>,
     /// Seed of the whole study
     #[arg(long, default_value_t = Seed::DEFAULT.get())]
     seed: u64,
@@ -45,6 +45,14 @@ enum Study {
     Accuracy,
     /// The false discovery rate at q = 0.05, of pairs and of differences
     Discoveries,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Slow {
+    /// The authors' estimator, with EBIC
+    JointMode,
+    /// The model with the graphical lasso and EBIC
+    Lasso,
 }
 
 /// The model of the most abundant genes of the G1 cells, which every truth is made from.
@@ -62,14 +70,29 @@ struct Draw {
 
 impl Origin {
     fn fit(cells: &CountTable, features: usize) -> Result<Self> {
-        let totals = Vec::from_iter((0..cells.features().len()).map(|j| -cells.values().column(j).sum::<f64>()));
-        let table = cells.select_features(summary::rising_order(&totals).get(..features).context("too few genes")?)?;
+        let totals = Vec::from_iter(
+            (0..cells.features().len()).map(|j| -cells.values().column(j).sum::<f64>()),
+        );
+        let table = cells.select_features(
+            summary::rising_order(&totals).get(..features).context("too few genes")?,
+        )?;
         // The authors' own estimator, so that the truth owes nothing to ours.
-        let (covariance, model) = fit_joint_mode(&table, PenaltyChoice::Fixed(Penalty::new(0.1)?), Scale::Alr { reference: features - 1 })?;
+        let (covariance, model) = fit_joint_mode(
+            &table,
+            PenaltyChoice::Fixed(Penalty::new(0.1)?),
+            Scale::Alr { reference: features - 1 },
+        )?;
         Ok(Self { covariance, model })
     }
 
-    fn counts(&self, mean: &[f64], truth: &Matrix, samples: usize, divisor: f64, seed: Seed) -> Result<CountTable> {
+    fn counts(
+        &self,
+        mean: &[f64],
+        truth: &Matrix,
+        samples: usize,
+        divisor: f64,
+        seed: Seed,
+    ) -> Result<CountTable> {
         let log_depth = (self.model.depth.mean - divisor.ln(), self.model.depth.standard_deviation);
         Ok(LogitNormal::new(mean, truth, log_depth, samples)?.generate(seed).0)
     }
@@ -79,87 +102,159 @@ impl Origin {
 fn filter<const N: usize>(tables: [CountTable; N], is_alr: bool) -> Result<[Draw; N]> {
     let mut features = Vec::from_iter(0..tables[0].features().len());
     for table in &tables {
-        let common = common_features(table, &Partition::whole(table.samples().len()), Prevalence::new(0.8)?)?;
-        features.retain(|feature| common.contains(feature) || is_alr && feature + 1 == table.features().len());
+        let common = common_features(
+            table,
+            &Partition::whole(table.samples().len()),
+            Prevalence::new(0.8)?,
+        )?;
+        features.retain(|feature| {
+            common.contains(feature) || is_alr && feature + 1 == table.features().len()
+        });
     }
     let scale = if is_alr { Scale::Alr { reference: features.len() - 1 } } else { Scale::Clr };
-    let draws = tables.iter().map(|table| Ok(Draw { table: keep_features(table, features.clone())?.table, features: features.clone(), scale }));
+    let draws = tables.iter().map(|table| {
+        Ok(Draw {
+            table: keep_features(table, features.clone())?.table,
+            features: features.clone(),
+            scale,
+        })
+    });
     draws.collect::<Result<Vec<_>>>()?.try_into().ok().context("one draw for each table")
 }
 
 pub fn run(args: &Args) -> Result<()> {
     let (table, metadata) = (args.cells.join("table.tsv"), args.cells.join("metadata.tsv"));
-    let dataset = ratiomics_io::load(&Sources { metadata: Some(&metadata), ..Sources::new(&table) }, &ReadOptions::default())?;
+    let dataset = ratiomics_io::load(
+        &Sources { metadata: Some(&metadata), ..Sources::new(&table) },
+        &ReadOptions::default(),
+    )?;
     let stages = dataset.metadata.context("no metadata")?.factor("stage")?;
-    let g1 = Vec::from_iter((0..dataset.table.samples().len()).filter(|&cell| stages.label(cell) == "G1"));
+    let g1 = Vec::from_iter(
+        (0..dataset.table.samples().len()).filter(|&cell| stages.label(cell) == "G1"),
+    );
     let cells = dataset.table.select_samples(&g1)?;
 
     let (patterns, columns) = match args.study {
         Study::Accuracy => {
-            let sparse = [Pattern::SparseAlr, Pattern::SparseClr].into_iter().flat_map(|pattern| [0.15, 0.5, 0.85].map(pattern));
-            let columns = "reads\tempirical\tjoint_mode\tunshrunk\tlasso\tdefault\tvariance_ratio\tcoverage";
+            let sparse = [Pattern::SparseAlr, Pattern::SparseClr]
+                .into_iter()
+                .flat_map(|pattern| [0.15, 0.5, 0.85].map(pattern));
+            let columns =
+                "reads\tempirical\tjoint_mode\tunshrunk\tlasso\tdefault\tvariance_ratio\tcoverage";
             (Vec::from_iter(sparse.chain([Pattern::Factors(3), Pattern::Blocks(10)])), columns)
         }
-        Study::Discoveries => (vec![Pattern::Pairs(0), Pattern::Pairs(10), Pattern::SparseClr(0.85)], "pairs_fdr\tdifferences_fdr\tdifferences_found"),
+        Study::Discoveries => (
+            vec![Pattern::Pairs(0), Pattern::Pairs(10), Pattern::SparseClr(0.85)],
+            "pairs_fdr\tdifferences_fdr\tdifferences_found",
+        ),
     };
     println!("truth\tfeatures\tsamples\tdivisor\t{columns}");
     for &features in &args.features {
         let origin = Origin::fit(&cells, features)?;
-        for (&pattern, &samples) in patterns.iter().flat_map(|pattern| args.samples.iter().map(move |n| (pattern, n))) {
+        for (&pattern, &samples) in
+            patterns.iter().flat_map(|pattern| args.samples.iter().map(move |n| (pattern, n)))
+        {
             for divisor in DEPTH_DIVISORS {
                 let cell = format!("{pattern:?}\t{features}\t{samples}\t{divisor}");
                 let measure = |replicate| {
                     let seed = Seed::new(args.seed).purpose(&cell).child(replicate);
                     match args.study {
-                        Study::Accuracy => accuracy(&origin, pattern, samples, divisor, args.lasso, seed),
+                        Study::Accuracy => {
+                            accuracy(&origin, pattern, samples, divisor, &args.also, seed)
+                        }
                         Study::Discoveries => discoveries(&origin, pattern, samples, divisor, seed),
                     }
                 };
-                let rows: Vec<_> = (0..args.replicates).into_par_iter().map(measure).collect::<Result<_>>().context(cell.clone())?;
+                let rows: Vec<_> = (0..args.replicates)
+                    .into_par_iter()
+                    .map(measure)
+                    .collect::<Result<_>>()
+                    .context(cell.clone())?;
                 let means = Matrix::from_rows(rows)?.transposed();
-                println!("{cell}{}", String::from_iter(means.rows().map(|values| format!("\t{:.3}", summary::mean(values)))));
+                println!(
+                    "{cell}{}",
+                    String::from_iter(
+                        means.rows().map(|values| format!("\t{:.3}", summary::mean(values)))
+                    )
+                );
             }
         }
     }
     Ok(())
 }
 
-fn accuracy(origin: &Origin, pattern: Pattern, samples: usize, divisor: f64, has_lasso: bool, seed: Seed) -> Result<Vec<f64>> {
+fn accuracy(
+    origin: &Origin,
+    pattern: Pattern,
+    samples: usize,
+    divisor: f64,
+    also: &[Slow],
+    seed: Seed,
+) -> Result<Vec<f64>> {
     let truth = pattern.apply(origin.covariance.clr(), seed.purpose("truth"))?;
     let counts = origin.counts(&origin.model.mean, &truth, samples, divisor, seed)?;
-    let [Draw { table, features, scale }] = filter([counts], matches!(pattern, Pattern::SparseAlr(_)))?;
+    let [Draw { table, features, scale }] =
+        filter([counts], matches!(pattern, Pattern::SparseAlr(_)))?;
     let truth = Covariance::new(&truth, Scale::Clr)?.select(&features);
     let (true_rho, true_covariance) = (truth.on(scale)?.rho(), truth.on(scale)?.covariance());
     let size = true_rho.row_count();
     let over_pairs = |values: Vec<f64>| summary::mean(&values);
     let error = |found: &Covariance| {
         let rho = found.on(scale)?.rho();
-        anyhow::Ok(1e3 * over_pairs(pairs::all(size).map(|pair| (rho[pair] - true_rho[pair]).powi(2)).collect()))
+        anyhow::Ok(
+            1e3 * over_pairs(
+                pairs::all(size).map(|pair| (rho[pair] - true_rho[pair]).powi(2)).collect(),
+            ),
+        )
     };
     let model = |shrinkage| estimate(&table, &Estimator::Model(shrinkage), scale);
 
     let default = model(Shrinkage::default())?;
     let fitted = default.covariance.on(scale)?.covariance();
-    let intervals = default.evidence.pairs(scale)?.into_iter().map(|pair| pair.interval.0..=pair.interval.1);
+    let intervals =
+        default.evidence.pairs(scale)?.into_iter().map(|pair| pair.interval.0..=pair.interval.1);
     Ok(vec![
         summary::median((0..features.len()).map(|j| summary::median(table.values().column(j)))),
         error(&empirical_covariance(&table)?)?,
-        error(&fit_joint_mode(&table, PenaltyChoice::Ebic, scale)?.0)?,
+        if also.contains(&Slow::JointMode) {
+            error(&fit_joint_mode(&table, PenaltyChoice::Ebic, scale)?.0)?
+        } else {
+            f64::NAN
+        },
         error(&model(Shrinkage::None)?.covariance)?,
-        if has_lasso { error(&model(Shrinkage::GraphicalLasso(PenaltyChoice::Ebic))?.covariance)? } else { f64::NAN },
+        if also.contains(&Slow::Lasso) {
+            error(&model(Shrinkage::GraphicalLasso(PenaltyChoice::Ebic))?.covariance)?
+        } else {
+            f64::NAN
+        },
         error(&default.covariance)?,
         summary::median((0..size).map(|j| fitted[(j, j)] / true_covariance[(j, j)])),
-        over_pairs(pairs::all(size).zip(intervals).map(|(pair, interval)| interval.contains(&true_rho[pair]).into()).collect()),
+        over_pairs(
+            pairs::all(size)
+                .zip(intervals)
+                .map(|(pair, interval)| interval.contains(&true_rho[pair]).into())
+                .collect(),
+        ),
     ])
 }
 
 /// The second group has half the samples, three times the depth and other means. Where the first has
 /// correlated pairs, it has only half of them.
-fn discoveries(origin: &Origin, pattern: Pattern, samples: usize, divisor: f64, seed: Seed) -> Result<Vec<f64>> {
-    let other = if let Pattern::Pairs(pairs) = pattern { Pattern::Pairs(pairs / 2) } else { pattern };
-    let [first, second] = [pattern, other].map(|pattern| pattern.apply(origin.covariance.clr(), seed.purpose("truth")));
+fn discoveries(
+    origin: &Origin,
+    pattern: Pattern,
+    samples: usize,
+    divisor: f64,
+    seed: Seed,
+) -> Result<Vec<f64>> {
+    let other =
+        if let Pattern::Pairs(pairs) = pattern { Pattern::Pairs(pairs / 2) } else { pattern };
+    let [first, second] = [pattern, other]
+        .map(|pattern| pattern.apply(origin.covariance.clr(), seed.purpose("truth")));
     let (first, second) = (first?, second?);
-    let shifted = Vec::from_iter(origin.model.mean.iter().enumerate().map(|(j, mean)| mean + (j as f64).sin()));
+    let shifted = Vec::from_iter(
+        origin.model.mean.iter().enumerate().map(|(j, mean)| mean + (j as f64).sin()),
+    );
     let draws = filter(
         [
             origin.counts(&origin.model.mean, &first, samples, divisor, seed.child(0))?,
@@ -167,13 +262,23 @@ fn discoveries(origin: &Origin, pattern: Pattern, samples: usize, divisor: f64, 
         ],
         false,
     )?;
-    let groups: Vec<Estimate> = draws.iter().map(|draw| estimate(&draw.table, &Estimator::default(), Scale::Clr)).collect::<Result<_, _>>()?;
+    let groups: Vec<Estimate> = draws
+        .iter()
+        .map(|draw| estimate(&draw.table, &Estimator::default(), Scale::Clr))
+        .collect::<Result<_, _>>()?;
 
     let cell = |(j, k): (usize, usize)| (draws[0].features[j], draws[0].features[k]);
-    let found = groups[0].evidence.pairs(Scale::Clr)?.into_iter().filter(|pair| pair.q_value.is_some_and(|q| q <= 0.05));
-    let false_pairs = Vec::from_iter(found.map(|pair| f64::from(first[cell(pair.features)] == 0.0)));
+    let found = groups[0]
+        .evidence
+        .pairs(Scale::Clr)?
+        .into_iter()
+        .filter(|pair| pair.q_value.is_some_and(|q| q <= 0.05));
+    let false_pairs =
+        Vec::from_iter(found.map(|pair| f64::from(first[cell(pair.features)] == 0.0)));
     let found = differences(&groups, Scale::Clr)?.into_iter().filter(|one| one.q_value <= 0.05);
-    let false_differences = Vec::from_iter(found.map(|one| f64::from(first[cell(one.features)] == second[cell(one.features)])));
+    let false_differences = Vec::from_iter(
+        found.map(|one| f64::from(first[cell(one.features)] == second[cell(one.features)])),
+    );
     let share = |marks: &[f64]| marks.iter().sum::<f64>() / marks.len().max(1) as f64;
     Ok(vec![share(&false_pairs), share(&false_differences), false_differences.len() as f64])
 }

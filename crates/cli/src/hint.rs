@@ -3,6 +3,7 @@
 use ratiomics_io::{Problem, ReadError};
 use ratiomics_omnibus::AnalysisError;
 use ratiomics_permute::PermuteError;
+use ratiomics_proportion::ProportionError;
 use ratiomics_rftest::RfTestError;
 use ratiomics_selenergy::{SelEnergyError, SelectError};
 use ratiomics_transform::TransformError;
@@ -12,7 +13,8 @@ const LOWER_PREVALENCE: &str = "--min-prevalence 0 keeps every feature that is n
 pub fn hint(error: &anyhow::Error) -> Option<&'static str> {
     let reading = error.downcast_ref().and_then(for_reading);
     let analysis = error.downcast_ref().and_then(for_analysis);
-    reading.or(analysis).or(error.downcast_ref().and_then(for_transform))
+    let proportion = error.downcast_ref().and_then(for_proportion);
+    reading.or(analysis).or(proportion).or(error.downcast_ref().and_then(for_transform))
 }
 
 fn for_reading(error: &ReadError) -> Option<&'static str> {
@@ -40,6 +42,17 @@ fn for_analysis(error: &AnalysisError) -> Option<&'static str> {
             ..
         })) => "raise --min-prevalence",
         AnalysisError::Transform(error) => return for_transform(error),
+        _ => return None,
+    })
+}
+
+fn for_proportion(error: &ProportionError) -> Option<&'static str> {
+    Some(match error {
+        ProportionError::NeedsCounts => "--estimator empirical takes proportions",
+        ProportionError::TooFewFeatures(_) => LOWER_PREVALENCE,
+        ProportionError::TooManyFeatures { .. }
+        | ProportionError::NotConverged { .. }
+        | ProportionError::Transform(TransformError::NoPrior(_)) => "raise --min-prevalence",
         _ => return None,
     })
 }

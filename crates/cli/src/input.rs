@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
-use ratiomics_core::{Seed, Variable};
+use ratiomics_core::{CountTable, Seed, Variable};
 use ratiomics_io::{
     Axis, Dataset, DecimalMark, Encoding, Metadata, ReadOptions, Sources, VariableKind,
 };
@@ -113,6 +113,13 @@ impl SeedFlag {
     pub fn get(&self) -> Seed {
         Seed::new(self.seed)
     }
+}
+
+/// The position of the feature that `--reference` names.
+pub fn find_reference(filtered: &CountTable, name: &str) -> Result<usize> {
+    filtered.features().iter().position(|feature| feature == name).with_context(|| {
+        format!("--reference {name:?} is not among the features that pass the filter; check its spelling, or lower --min-prevalence")
+    })
 }
 
 pub fn parse_prevalence(text: &str) -> Result<Prevalence> {

@@ -6,6 +6,7 @@ mod input;
 mod inspect;
 mod output;
 mod progress;
+mod proportionality;
 mod table;
 mod test;
 mod transform;
@@ -35,6 +36,8 @@ enum Command {
     Inspect(inspect::Args),
     /// Test whether the community is associated with an outcome
     Test(test::Args),
+    /// Find the features that move together, and where that differs between groups
+    Proportionality(proportionality::Args),
     /// Write a filtered, zero-replaced or log-ratio table
     Transform(transform::Args),
 }
@@ -65,6 +68,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command {
         Command::Inspect(args) => inspect::run(&args),
         Command::Test(args) => test::run(&args),
+        Command::Proportionality(args) => proportionality::run(&args),
         Command::Transform(args) => transform::run(&args),
     }
 }

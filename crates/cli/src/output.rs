@@ -2,9 +2,10 @@
 
 use std::fs;
 use std::io::{self, BufWriter, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use rayon::prelude::*;
 use serde_json::{Value, json};
 
 /// The version of `result.json` and the tables beside it.
@@ -23,7 +24,7 @@ pub struct Output {
     pub out: Option<PathBuf>,
 }
 
-type WriteFile<'a> = Box<dyn Fn(&mut dyn Write) -> io::Result<()> + 'a>;
+type WriteFile<'a> = Box<dyn Fn(&mut dyn Write) -> io::Result<()> + Sync + 'a>;
 
 /// Everything that a command has to say.
 pub struct Results<'a> {
@@ -57,7 +58,7 @@ impl<'a> Results<'a> {
     pub fn file(
         &mut self,
         name: impl Into<String>,
-        write: impl Fn(&mut dyn Write) -> io::Result<()> + 'a,
+        write: impl Fn(&mut dyn Write) -> io::Result<()> + Sync + 'a,
     ) {
         self.files.push((name.into(), Box::new(write)));
     }
@@ -85,6 +86,11 @@ impl Output {
     }
 }
 
+/// Makes sure that the folder of `path` exists.
+fn with_parent(path: PathBuf) -> io::Result<PathBuf> {
+    path.parent().map_or(Ok(()), fs::create_dir_all).map(|()| path)
+}
+
 /// The files of an earlier result in `folder`. These are the only ones that may be replaced.
 fn earlier_files(folder: &Path) -> Result<Vec<String>> {
     let path = folder.join(RESULT);
@@ -95,12 +101,12 @@ fn earlier_files(folder: &Path) -> Result<Vec<String>> {
     let Some(files) = result["files"].as_array().filter(|_| result["ratiomics"].is_string()) else {
         bail!("{} is not a result of ratiomics; move it, or choose another --out", path.display());
     };
-    let is_plain_name =
-        |name: &&str| Path::new(name).file_name().is_some_and(|plain| plain == *name);
+    let stays_inside =
+        |name: &&str| Path::new(name).components().all(|part| matches!(part, Component::Normal(_)));
     Ok(files
         .iter()
         .filter_map(Value::as_str)
-        .filter(is_plain_name)
+        .filter(stays_inside)
         .chain([RESULT])
         .map(String::from)
         .collect())
@@ -127,21 +133,26 @@ fn save(results: &Results, folder: &Path, inputs: &[&Path]) -> Result<()> {
     json["files"] = names.clone().into();
     let write_all = || -> io::Result<()> {
         let staging = tempfile::Builder::new().prefix(".ratiomics-").tempdir_in(folder)?;
-        for (name, write) in &results.files {
-            let mut file = BufWriter::new(fs::File::create(staging.path().join(name))?);
+        results.files.par_iter().try_for_each(|(name, write)| {
+            let mut file =
+                BufWriter::new(fs::File::create(with_parent(staging.path().join(name))?)?);
             write(&mut file)?;
-            file.flush()?;
-        }
+            file.flush()
+        })?;
         fs::write(staging.path().join(RESULT), format!("{json:#}\n"))?;
 
         for stale in earlier.iter().filter(|&name| name != RESULT).map(|name| folder.join(name)) {
             if stale.exists() {
-                fs::remove_file(stale)?;
+                fs::remove_file(&stale)?;
+            }
+            if let Some(subfolder) = stale.parent().filter(|&parent| parent != folder) {
+                // Fails, rightly, while anything else is in it.
+                let _ = fs::remove_dir(subfolder);
             }
         }
         // With the old tables gone first, whatever lies beside result.json belongs to it.
         for name in [RESULT].into_iter().chain(names.iter().map(String::as_str)) {
-            fs::rename(staging.path().join(name), folder.join(name))?;
+            fs::rename(staging.path().join(name), with_parent(folder.join(name))?)?;
         }
         Ok(())
     };

@@ -10,6 +10,12 @@ pub enum Cell<'a> {
     Number(f64),
 }
 
+impl From<Option<f64>> for Cell<'_> {
+    fn from(number: Option<f64>) -> Self {
+        number.map_or(Self::Text("NA"), Self::Number)
+    }
+}
+
 /// Writes rows of TSV, quoting text where it needs it.
 pub struct Tsv<'a>(csv::Writer<&'a mut dyn Write>);
 

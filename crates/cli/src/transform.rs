@@ -3,7 +3,7 @@
 use std::io;
 use std::num::NonZeroU64;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
 use ratiomics_core::{CountTable, Matrix, pairs};
 use ratiomics_transform::{
@@ -11,7 +11,7 @@ use ratiomics_transform::{
 };
 
 use crate::dropped::Dropped;
-use crate::input::{Input, SeedFlag, parse_prevalence};
+use crate::input::{Input, SeedFlag, find_reference, parse_prevalence};
 use crate::output::{Output, Results};
 use crate::table::write_matrix;
 use crate::words::{count, flag_value, too_rare};
@@ -219,11 +219,7 @@ fn reference(table: &CountTable, name: Option<&str>) -> Result<usize> {
     let merit = |&j: &usize| {
         (occurrences[j], table.values().column(j).sum::<f64>().to_bits(), &features[j])
     };
-    match name {
-        None => (0..features.len()).max_by_key(merit),
-        Some(name) => features.iter().position(|feature| feature == name),
-    }
-    .with_context(|| {
-        format!("--reference {:?} is not among the features that pass the filter; check its spelling, or lower --min-prevalence", name.unwrap_or_default())
+    name.map_or(Ok((0..features.len()).max_by_key(merit).unwrap_or(0)), |name| {
+        find_reference(table, name)
     })
 }

@@ -40,12 +40,16 @@ impl Matrix {
     pub fn column_products(&self, scale: f64) -> Self {
         let size = self.column_count();
         let mut products = Self::zeros(size, size);
-        products.values_mut().par_chunks_mut((STRIP * size).max(1)).enumerate().for_each(|(strip, values)| {
-            let (first, rows) = (strip * STRIP, values.len() / size);
-            let lower = MatMut::from_row_major_slice_mut(values, rows, size).subcols_mut(0, first + rows);
-            let (own, earlier) = (self.view().subcols(first, rows), self.view().subcols(0, first + rows));
-            matmul(lower, Accum::Replace, own.transpose(), earlier, scale, Par::Seq);
-        });
+        products.values_mut().par_chunks_mut((STRIP * size).max(1)).enumerate().for_each(
+            |(strip, values)| {
+                let (first, rows) = (strip * STRIP, values.len() / size);
+                let lower = MatMut::from_row_major_slice_mut(values, rows, size)
+                    .subcols_mut(0, first + rows);
+                let (own, earlier) =
+                    (self.view().subcols(first, rows), self.view().subcols(0, first + rows));
+                matmul(lower, Accum::Replace, own.transpose(), earlier, scale, Par::Seq);
+            },
+        );
         // In tiles, so that both the reads and the writes stay in cache.
         let values = products.values_mut();
         for first in (0..size).step_by(32) {

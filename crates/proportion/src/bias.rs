@@ -16,8 +16,13 @@ pub fn counting_bias(truth: &Composition, depths: &[f64]) -> Result<Covariance, 
     let (samples, parts) = (truth.sample_count(), truth.part_count());
     let noise = Matrix::from_fn(samples, parts, |i, j| (depths[i] * proportions[(i, j)]).recip());
     // The logarithm of a count has mean ln(N p) − u/2 and variance u.
-    let expected = symmetric::sample_covariance(Matrix::from_fn(samples, parts, |i, j| logs[(i, j)] - noise[(i, j)] / 2.0));
+    let expected = symmetric::sample_covariance(Matrix::from_fn(samples, parts, |i, j| {
+        logs[(i, j)] - noise[(i, j)] / 2.0
+    }));
     let observed = symmetric::add_to_diagonal(expected, symmetric::column_means(&noise));
     let true_covariance = symmetric::sample_covariance(logs);
-    Covariance::new(&Matrix::from_fn(parts, parts, |j, k| observed[(j, k)] - true_covariance[(j, k)]), crate::Scale::Clr)
+    Covariance::new(
+        &Matrix::from_fn(parts, parts, |j, k| observed[(j, k)] - true_covariance[(j, k)]),
+        crate::Scale::Clr,
+    )
 }

@@ -20,24 +20,34 @@ impl Scale {
     /// The features that have a coordinate on this scale, out of `parts`.
     pub fn features(self, parts: usize) -> Result<Vec<usize>, ProportionError> {
         match self {
-            Self::Alr { reference } if reference >= parts => Err(TransformError::NoSuchReference { reference, parts }.into()),
+            Self::Alr { reference } if reference >= parts => {
+                Err(TransformError::NoSuchReference { reference, parts }.into())
+            }
             _ => Ok((0..parts).filter(|&reference| self != Self::Alr { reference }).collect()),
         }
     }
 
     /// The covariance of two features' coordinates, given that of any two centred log-ratios.
     #[inline]
-    pub(crate) fn covariance(self, clr: impl Fn(usize, usize) -> f64, one: usize, other: usize) -> f64 {
+    pub(crate) fn covariance(
+        self,
+        clr: impl Fn(usize, usize) -> f64,
+        one: usize,
+        other: usize,
+    ) -> f64 {
         match self {
             Self::Clr => clr(one, other),
-            Self::Alr { reference: r } => clr(one, other) + clr(r, r) - (clr(r, one) + clr(r, other)),
+            Self::Alr { reference: r } => {
+                clr(one, other) + clr(r, r) - (clr(r, one) + clr(r, other))
+            }
         }
     }
 
     /// The covariance matrix of the coordinates.
     pub(crate) fn matrix(self, clr: &Matrix) -> Result<Matrix, ProportionError> {
         let features = self.features(clr.row_count())?;
-        let entry = |j: usize, k: usize| self.covariance(|j, k| clr[(j, k)], features[j], features[k]);
+        let entry =
+            |j: usize, k: usize| self.covariance(|j, k| clr[(j, k)], features[j], features[k]);
         Ok(Matrix::from_fn(features.len(), features.len(), entry))
     }
 
@@ -91,7 +101,9 @@ impl Covariance {
     /// The metrics on one scale.
     pub fn on(&self, scale: Scale) -> Result<Metrics<'_>, ProportionError> {
         let features = scale.features(self.clr.row_count())?;
-        let variances = Vec::from_iter(features.iter().map(|&j| scale.covariance(|j, k| self.clr[(j, k)], j, j)));
+        let variances = Vec::from_iter(
+            features.iter().map(|&j| scale.covariance(|j, k| self.clr[(j, k)], j, j)),
+        );
         let rounding = 1e-13 * variances.iter().copied().fold(1e-10, f64::max);
         match variances.iter().position(|&variance| variance <= rounding || variance.is_nan()) {
             Some(position) => Err(ProportionError::NoVariance(features[position] + 1)),
@@ -143,9 +155,17 @@ impl Metrics<'_> {
 
     /// Applies `metric` to each row's variance, column's variance and their covariance.
     fn map(&self, metric: impl Fn(f64, f64, f64) -> f64) -> Matrix {
-        let mut matrix = if self.scale == Scale::Clr { self.clr.clone() } else { self.scale.matrix(self.clr).unwrap_or_default() };
+        let mut matrix = if self.scale == Scale::Clr {
+            self.clr.clone()
+        } else {
+            self.scale.matrix(self.clr).unwrap_or_default()
+        };
         for (row, &own) in self.variances.iter().enumerate() {
-            matrix.row_mut(row).iter_mut().zip(&self.variances).for_each(|(value, &other)| *value = metric(own, other, *value));
+            matrix
+                .row_mut(row)
+                .iter_mut()
+                .zip(&self.variances)
+                .for_each(|(value, &other)| *value = metric(own, other, *value));
         }
         matrix
     }

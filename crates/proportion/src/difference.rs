@@ -36,7 +36,11 @@ pub fn differences(groups: &[Estimate], scale: Scale) -> Result<Vec<Difference>,
     let mut prepared = Vec::new();
     for Estimate { covariance, evidence, .. } in groups {
         DataError::check_shape("features in each group", parts, evidence.feature_count())?;
-        prepared.push((covariance.on(scale)?.rho(), evidence.rhos(scale)?, evidence.sample_count() as f64 - 2.0));
+        prepared.push((
+            covariance.on(scale)?.rho(),
+            evidence.rhos(scale)?,
+            evidence.sample_count() as f64 - 2.0,
+        ));
     }
 
     let (pairs, mut differences) = (Vec::from_iter(pairs::all(features.len())), Vec::new());
@@ -44,10 +48,17 @@ pub fn differences(groups: &[Estimate], scale: Scale) -> Result<Vec<Difference>,
         let (a, b) = (&prepared[groups.0], &prepared[groups.1]);
         differences.par_extend(pairs.par_iter().enumerate().map(|(index, &(j, k))| {
             let p_value = welch((a.1[index], a.2), (b.1[index], b.2));
-            Difference { groups, features: (features[j], features[k]), rho: (a.0[(j, k)], b.0[(j, k)]), p_value, q_value: 1.0 }
+            Difference {
+                groups,
+                features: (features[j], features[k]),
+                rho: (a.0[(j, k)], b.0[(j, k)]),
+                p_value,
+                q_value: 1.0,
+            }
         }));
     }
-    let q_values = Adjustment::BenjaminiHochberg.apply(&Vec::from_iter(differences.iter().map(|one| one.p_value)))?;
+    let q_values = Adjustment::BenjaminiHochberg
+        .apply(&Vec::from_iter(differences.iter().map(|one| one.p_value)))?;
     differences.iter_mut().zip(q_values).for_each(|(one, q_value)| one.q_value = q_value);
     differences.par_sort_by(|one, other| other.size().abs().total_cmp(&one.size().abs()));
     Ok(differences)

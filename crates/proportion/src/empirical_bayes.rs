@@ -34,8 +34,12 @@ pub(crate) fn posterior_means(measurements: &[Measurement]) -> Vec<f64> {
     let weights = fit_weights(measurements, &components);
     let posterior_mean = |one: &Measurement| {
         let (mut sum, mut total) = (0.0, 0.0);
-        for ((&(mean, variance), weight), likelihood) in components.iter().zip(&weights).zip(likelihoods(*one, &components)) {
-            sum += weight * likelihood * (mean + (one.value - mean) * variance / (variance + one.error.powi(2)));
+        for ((&(mean, variance), weight), likelihood) in
+            components.iter().zip(&weights).zip(likelihoods(*one, &components))
+        {
+            sum += weight
+                * likelihood
+                * (mean + (one.value - mean) * variance / (variance + one.error.powi(2)));
             total += weight * likelihood;
         }
         if total > 0.0 { sum / total } else { one.value }
@@ -56,11 +60,19 @@ fn fit_weights(measurements: &[Measurement], components: &[Component]) -> Vec<f6
     let mut bins = BTreeMap::new();
     for one in measurements {
         let level = (10.0 * one.error.ln()).round();
-        *bins.entry((level as i64, (4.0 * one.value / (level / 10.0).exp()).round() as i64)).or_insert(0.0) += 1.0;
+        *bins
+            .entry((level as i64, (4.0 * one.value / (level / 10.0).exp()).round() as i64))
+            .or_insert(0.0) += 1.0;
     }
     let rows = Vec::from_iter(bins.into_iter().map(|((level, place), count)| {
         let error = (level as f64 / 10.0).exp();
-        (Vec::from_iter(likelihoods(Measurement { value: place as f64 * error / 4.0, error }, components)), count)
+        (
+            Vec::from_iter(likelihoods(
+                Measurement { value: place as f64 * error / 4.0, error },
+                components,
+            )),
+            count,
+        )
     }));
 
     let mut weights = vec![0.5 / (components.len() - 1) as f64; components.len()];
@@ -68,10 +80,17 @@ fn fit_weights(measurements: &[Measurement], components: &[Component]) -> Vec<f6
     for _ in 0..ITERATIONS {
         let mut support = vec![0.0; weights.len()];
         for (likelihoods, count) in &rows {
-            let factor = count / (summary::dot(likelihoods, &weights) + 1e-200) / measurements.len() as f64;
-            support.iter_mut().zip(likelihoods).for_each(|(support, likelihood)| *support += factor * likelihood);
+            let factor =
+                count / (summary::dot(likelihoods, &weights) + 1e-200) / measurements.len() as f64;
+            support
+                .iter_mut()
+                .zip(likelihoods)
+                .for_each(|(support, likelihood)| *support += factor * likelihood);
         }
-        weights.iter_mut().zip(support).for_each(|(weight, support)| *weight = (*weight * support).max(1e-30));
+        weights
+            .iter_mut()
+            .zip(support)
+            .for_each(|(weight, support)| *weight = (*weight * support).max(1e-30));
     }
     weights
 }

@@ -12,21 +12,31 @@ pub enum ProportionError {
          but there are {0}; lower the minimum prevalence"
     )]
     TooFewFeatures(usize),
-    #[error("{features} features have too many pairs to hold; filter the table down to at most {most}")]
+    #[error(
+        "{features} features have too many pairs to hold; filter the table down to at most {most}"
+    )]
     TooManyFeatures { features: usize, most: usize },
-    #[error("proportionality needs at least five samples, but there are {0}; merge or remove small groups")]
+    #[error(
+        "proportionality needs at least five samples, but there are {0}; merge or remove small groups"
+    )]
     TooFewSamples(usize),
-    #[error("the model needs whole read counts, but the table has fractions; give the raw counts, or use the empirical estimator")]
+    #[error(
+        "the model needs whole read counts, but the table has fractions; give the raw counts, or use the empirical estimator"
+    )]
     NeedsCounts,
     #[error("feature {0:?} holds only zeros; filter it out")]
     AbsentFeature(String),
-    #[error("the log-ratio of feature {0} (counting from 1) does not vary, so its proportionality is undefined; remove it")]
+    #[error(
+        "the log-ratio of feature {0} (counting from 1) does not vary, so its proportionality is undefined; remove it"
+    )]
     NoVariance(usize),
     #[error("a covariance matrix must be square, finite, symmetric and positive semi-definite")]
     NotACovariance,
     #[error("the penalty must be finite and above 0, but is {0}")]
     InvalidPenalty(f64),
-    #[error("{what} did not converge in {iterations} iterations; filter out the rarest features, or raise the penalty")]
+    #[error(
+        "{what} did not converge in {iterations} iterations; filter out the rarest features, or raise the penalty"
+    )]
     NotConverged { what: &'static str, iterations: usize },
     #[error(transparent)]
     Data(#[from] DataError),

@@ -3,7 +3,10 @@ use ratiomics_transform::{Composition, Prior, ZeroReplacement};
 
 use crate::features::check_table;
 use crate::model::fit_variational;
-use crate::{Covariance, Evidence, ModelFit, PenaltyChoice, ProportionError, Scale, Shrinkage, fit_joint_mode};
+use crate::{
+    Covariance, Evidence, ModelFit, PenaltyChoice, ProportionError, Scale, Shrinkage,
+    fit_joint_mode,
+};
 
 /// How to get from a table to the covariance of its log-ratios.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -35,7 +38,11 @@ pub struct Estimate {
 
 /// Estimates from a table whose rare features have been filtered out. Only a graphical lasso depends
 /// on `scale`. A fit that does not converge is an error.
-pub fn estimate(table: &CountTable, estimator: &Estimator, scale: Scale) -> Result<Estimate, ProportionError> {
+pub fn estimate(
+    table: &CountTable,
+    estimator: &Estimator,
+    scale: Scale,
+) -> Result<Estimate, ProportionError> {
     let (covariance, model, evidence) = match *estimator {
         Estimator::Model(shrinkage) => fit_variational(table, shrinkage, scale)?,
         Estimator::JointMode(choice) => {
@@ -44,7 +51,11 @@ pub fn estimate(table: &CountTable, estimator: &Estimator, scale: Scale) -> Resu
         }
         Estimator::Empirical => {
             let evidence = Evidence::of(&replace_zeros(table)?)?;
-            return Ok(Estimate { covariance: Covariance { clr: evidence.observed.clone() }, evidence, model: None });
+            return Ok(Estimate {
+                covariance: Covariance { clr: evidence.observed.clone() },
+                evidence,
+                model: None,
+            });
         }
     };
     Ok(Estimate { covariance, evidence, model: Some(model) })
@@ -58,6 +69,10 @@ pub fn empirical_covariance(table: &CountTable) -> Result<Covariance, Proportion
 
 fn replace_zeros(table: &CountTable) -> Result<Composition, ProportionError> {
     check_table(table)?;
-    let method = if table.holds_counts() { ZeroReplacement::Bayesian(Prior::Geometric) } else { ZeroReplacement::Multiplicative };
+    let method = if table.holds_counts() {
+        ZeroReplacement::Bayesian(Prior::Geometric)
+    } else {
+        ZeroReplacement::Multiplicative
+    };
     Ok(method.apply(table)?)
 }

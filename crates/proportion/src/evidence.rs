@@ -20,7 +20,7 @@ pub struct Evidence {
     /// The covariance of those.
     pub(crate) observed: Matrix,
     /// By feature, the variance of the noise in its logarithm.
-    noise: Vec<f64>,
+    pub(crate) noise: Vec<f64>,
     mean_noise: f64,
 }
 
@@ -54,11 +54,10 @@ pub(crate) struct Rho {
 
 /// One pair's correlation against that of independent features, on Fisher's scale.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Departure {
-    pub independent: f64,
-    pub excess: f64,
+struct Departure {
+    excess: f64,
     /// The variance of `excess`, as a multiple of that of Fisher's z in normal samples.
-    pub inflation: f64,
+    inflation: f64,
 }
 
 impl Evidence {
@@ -89,7 +88,8 @@ impl Evidence {
 
     /// The covariance of the noise in two centred log-ratios.
     pub(crate) fn noise(&self, j: usize, k: usize) -> f64 {
-        f64::from(j == k) * self.noise[j] + (self.mean_noise - (self.noise[j] + self.noise[k])) / self.noise.len() as f64
+        f64::from(j == k) * self.noise[j]
+            + (self.mean_noise - (self.noise[j] + self.noise[k])) / self.noise.len() as f64
     }
 
     /// The variance of a feature's coordinate, without the noise.
@@ -105,15 +105,28 @@ impl Evidence {
         let student = student(degrees);
         let quantile = student.inverse_cdf(0.975);
         let pair = |(features, rho): ((usize, usize), Rho)| {
-            let Departure { excess, inflation, .. } = departures[pairs::index(self.feature_count(), features.0, features.1)];
+            let Departure { excess, inflation } =
+                departures[pairs::index(self.feature_count(), features.0, features.1)];
             // Where the inflation is 1, this is the exact test of a normal correlation.
-            let p_value = (inflation > 0.0).then(|| two_sided(&student, degrees.sqrt() * (excess / inflation.sqrt()).sinh()));
-            Pair { features, unshrunk_rho: rho.value, interval: rho.interval(quantile), p_value, q_value: None, is_positive: excess > 0.0 }
+            let p_value = (inflation > 0.0)
+                .then(|| two_sided(&student, degrees.sqrt() * (excess / inflation.sqrt()).sinh()));
+            Pair {
+                features,
+                unshrunk_rho: rho.value,
+                interval: rho.interval(quantile),
+                p_value,
+                q_value: None,
+                is_positive: excess > 0.0,
+            }
         };
         let named = pairs::all(features.len()).map(|(j, k)| (features[j], features[k]));
-        let mut pairs: Vec<Pair> = Vec::from_iter(named.zip(self.rhos(scale)?)).into_par_iter().map(pair).collect();
+        let mut pairs: Vec<Pair> =
+            Vec::from_iter(named.zip(self.rhos(scale)?)).into_par_iter().map(pair).collect();
         if let Some(p_values) = pairs.iter().map(|pair| pair.p_value).collect::<Option<Vec<_>>>() {
-            pairs.iter_mut().zip(Adjustment::BenjaminiHochberg.apply(&p_values)?).for_each(|(pair, q)| pair.q_value = Some(q));
+            pairs
+                .iter_mut()
+                .zip(Adjustment::BenjaminiHochberg.apply(&p_values)?)
+                .for_each(|(pair, q)| pair.q_value = Some(q));
         }
         Ok(pairs)
     }
@@ -128,38 +141,53 @@ impl Evidence {
             let noise = scale.covariance(|j, k| self.noise(j, k), features[j], features[k]);
             let value = rho(variances[j], variances[k], c - noise);
             // The variance of 2xy − ρ(x² + y²) for normal x and y.
-            let spread = 4.0 * (a * b + c * c) - 8.0 * value * c * (a + b) + 2.0 * value * value * (a * a + b * b + 2.0 * c * c);
+            let spread = 4.0 * (a * b + c * c) - 8.0 * value * c * (a + b)
+                + 2.0 * value * value * (a * a + b * b + 2.0 * c * c);
             let sum = variances[j] + variances[k];
-            let standard_error = (tails * spread.max(0.0) / (self.sample_count() as f64 - 2.0)).sqrt() / sum;
+            let standard_error =
+                (tails * spread.max(0.0) / (self.sample_count() as f64 - 2.0)).sqrt() / sum;
             Rho { value, standard_error, noisy: rho(a, b, c), slope: (a + b) / sum }
         };
-        Ok(pairs::all(features.len()).zip(self.tails(scale, &features, &observed)).map(estimate).collect())
+        Ok(pairs::all(features.len())
+            .zip(self.tails(scale, &features, &observed))
+            .map(estimate)
+            .collect())
     }
 
     /// How much more each pair's products vary than those of normal samples, as when some samples
     /// are shallow or outlying. One pair's own figure is rough, so it may only raise the mean of all.
-    fn tails(&self, scale: Scale, features: &[usize], observed: &Matrix) -> Vec<f64> {
+    pub(crate) fn tails(&self, scale: Scale, features: &[usize], observed: &Matrix) -> Vec<f64> {
         let squares = self.values.map_rows(features.len(), |values, squares| {
             let origin = if let Scale::Alr { reference } = scale { values[reference] } else { 0.0 };
-            squares.iter_mut().zip(features).for_each(|(square, &j)| *square = (values[j] - origin).powi(2));
+            squares
+                .iter_mut()
+                .zip(features)
+                .for_each(|(square, &j)| *square = (values[j] - origin).powi(2));
         });
         let samples = self.sample_count() as f64;
         let fourth = squares.column_products((samples + 1.0) / (samples - 1.0).powi(2));
         let normal = |j, k| observed[(j, j)] * observed[(k, k)] + 2.0 * observed[(j, k)].powi(2);
-        let ratios = Vec::from_iter(pairs::all(features.len()).map(|(j, k)| fourth[(j, k)] / normal(j, k)));
+        let ratios =
+            Vec::from_iter(pairs::all(features.len()).map(|(j, k)| fourth[(j, k)] / normal(j, k)));
         let least = summary::mean(&ratios).max(1.0);
         ratios.into_iter().map(|ratio| ratio.max(least)).collect()
     }
 
-    /// For all pairs of features, in condensed order.
-    ///
-    /// Independent log-abundances with variances ω have the covariance H diag(ω) H, and ω is chosen to
-    /// match the observed variances. The noise is independent too, so it is simply part of ω.
-    pub(crate) fn departures(&self) -> Result<Vec<Departure>, ProportionError> {
+    /// The ω for which independent log-abundances with those variances, whose centred log-ratios have
+    /// the covariance H diag(ω) H, match the observed variances. The noise is part of ω.
+    fn own_variances(&self) -> Vec<f64> {
         let (variances, d) = (symmetric::diagonal(&self.observed), self.feature_count() as f64);
         let mean = summary::mean(&variances) * d / (d - 1.0);
-        let own = Vec::from_iter(variances.iter().map(|variance| (d * variance - mean) / (d - 2.0)));
-        let floored = Vec::from_iter(own.iter().zip(&variances).map(|(own, variance)| own.max(0.1 * variance)));
+        variances.iter().map(|variance| (d * variance - mean) / (d - 2.0)).collect()
+    }
+
+    /// For all pairs of features, in condensed order.
+    fn departures(&self) -> Result<Vec<Departure>, ProportionError> {
+        let (variances, own) = (symmetric::diagonal(&self.observed), self.own_variances());
+        let (mean, d) = (summary::mean(&own), own.len() as f64);
+        let floored = Vec::from_iter(
+            own.iter().zip(&variances).map(|(own, variance)| own.max(0.1 * variance)),
+        );
         let (sum, squares) = (floored.iter().sum::<f64>(), summary::dot(&floored, &floored));
 
         // Fitting ω mixes into a pair's excess the chance covariances of the pairs that share one of
@@ -169,10 +197,16 @@ impl Evidence {
         let departure = |((j, k), tails): ((usize, usize), f64)| {
             let (a, b, product) = (floored[j], floored[k], variances[j] * variances[k]);
             let (others, other_squares) = (sum - a - b, squares - a * a - b * b);
-            let variance = itself.powi(2) * a * b + sharing.powi(2) * (a + b) * others + apart.powi(2) * (others * others - other_squares) / 2.0;
+            let variance = itself.powi(2) * a * b
+                + sharing.powi(2) * (a + b) * others
+                + apart.powi(2) * (others * others - other_squares) / 2.0;
             let independent = fisher((mean - own[j] - own[k]) / d / product.sqrt());
-            let inflation = if d > 3.0 { tails * variance / product * independent.cosh().powi(4) } else { 0.0 };
-            Departure { independent, excess: fisher(self.observed[(j, k)] / product.sqrt()) - independent, inflation }
+            let inflation =
+                if d > 3.0 { tails * variance / product * independent.cosh().powi(4) } else { 0.0 };
+            Departure {
+                excess: fisher(self.observed[(j, k)] / product.sqrt()) - independent,
+                inflation,
+            }
         };
         let tails = self.tails(Scale::Clr, &Scale::Clr.features(variances.len())?, &self.observed);
         Ok(pairs::all(variances.len()).zip(tails).map(departure).collect())
@@ -184,7 +218,9 @@ impl Rho {
     fn interval(&self, quantile: f64) -> (f64, f64) {
         let centre = fisher(self.noisy);
         let reach = quantile * self.standard_error / self.slope * centre.cosh().powi(2);
-        let end = |reach: f64| (self.value + self.slope * ((centre + reach).tanh() - centre.tanh())).clamp(-1.0, 1.0);
+        let end = |reach: f64| {
+            (self.value + self.slope * ((centre + reach).tanh() - centre.tanh())).clamp(-1.0, 1.0)
+        };
         (end(-reach), end(reach))
     }
 }

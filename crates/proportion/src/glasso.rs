@@ -15,7 +15,11 @@ pub struct Penalty(f64);
 impl Penalty {
     /// Takes a finite value above 0.
     pub fn new(value: f64) -> Result<Self, ProportionError> {
-        if value > 0.0 && value.is_finite() { Ok(Self(value)) } else { Err(ProportionError::InvalidPenalty(value)) }
+        if value > 0.0 && value.is_finite() {
+            Ok(Self(value))
+        } else {
+            Err(ProportionError::InvalidPenalty(value))
+        }
     }
 
     /// The value.
@@ -25,8 +29,13 @@ impl Penalty {
 }
 
 /// `count` penalties that fall in equal ratios from `largest` to `smallest_share` of it.
-pub fn penalty_path(largest: f64, smallest_share: f64, count: usize) -> Result<Vec<Penalty>, ProportionError> {
-    let share = |step: usize| smallest_share.powf(step as f64 / count.saturating_sub(1).max(1) as f64);
+pub fn penalty_path(
+    largest: f64,
+    smallest_share: f64,
+    count: usize,
+) -> Result<Vec<Penalty>, ProportionError> {
+    let share =
+        |step: usize| smallest_share.powf(step as f64 / count.saturating_sub(1).max(1) as f64);
     (0..count).map(|step| Penalty::new(largest * share(step))).collect()
 }
 
@@ -78,10 +87,19 @@ impl GlassoFit {
 impl GraphicalLasso {
     /// Fits a positive semi-definite S with a positive diagonal. A `warm` start is a fit of a
     /// similar S or λ, and changes only the time taken.
-    pub fn fit(&self, sample: &Matrix, penalty: Penalty, warm: Option<&GlassoFit>) -> Result<GlassoFit, ProportionError> {
+    pub fn fit(
+        &self,
+        sample: &Matrix,
+        penalty: Penalty,
+        warm: Option<&GlassoFit>,
+    ) -> Result<GlassoFit, ProportionError> {
         symmetric::check(sample)?;
         let (size, penalty) = (sample.row_count(), penalty.get());
-        DataError::check_shape("variables in the warm start", size, warm.map_or(size, |fit| fit.precision.row_count()))?;
+        DataError::check_shape(
+            "variables in the warm start",
+            size,
+            warm.map_or(size, |fit| fit.precision.row_count()),
+        )?;
         let ridge = if self.penalises_diagonal { penalty } else { 0.0 };
         let target = symmetric::add_to_diagonal(sample.clone(), vec![ridge; size]);
         let variances = symmetric::diagonal(&target);
@@ -89,10 +107,18 @@ impl GraphicalLasso {
             return Err(ProportionError::NoVariance(variable + 1));
         }
 
-        let mut whole = GlassoFit { precision: Matrix::zeros(size, size), covariance: Matrix::zeros(size, size), log_determinant: 0.0 };
+        let mut whole = GlassoFit {
+            precision: Matrix::zeros(size, size),
+            covariance: Matrix::zeros(size, size),
+            log_determinant: 0.0,
+        };
         for members in components(sample, penalty) {
             let part = |matrix: &Matrix| matrix.select(&members, &members);
-            let mut solver = Solver::new(part(&target), penalty, warm.map(|fit| (part(&fit.covariance), part(&fit.precision))));
+            let mut solver = Solver::new(
+                part(&target),
+                penalty,
+                warm.map(|fit| (part(&fit.covariance), part(&fit.precision))),
+            );
             let fit = solver.solve(self.tolerance * summary::mean(&variances))?;
             whole.log_determinant += fit.log_determinant;
             for (j, k) in (0..members.len()).flat_map(|j| (0..members.len()).map(move |k| (j, k))) {
@@ -104,7 +130,11 @@ impl GraphicalLasso {
     }
 
     /// Fits each penalty, starting from the one before. Give the largest first.
-    pub fn path(&self, sample: &Matrix, penalties: &[Penalty]) -> Result<Vec<GlassoFit>, ProportionError> {
+    pub fn path(
+        &self,
+        sample: &Matrix,
+        penalties: &[Penalty],
+    ) -> Result<Vec<GlassoFit>, ProportionError> {
         let mut fits = Vec::new();
         for &penalty in penalties {
             fits.push(self.fit(sample, penalty, fits.last())?);
@@ -119,7 +149,9 @@ fn components(sample: &Matrix, penalty: f64) -> Vec<Vec<usize>> {
     while let Some(first) = unseen.pop() {
         let (mut members, mut visited) = (vec![first], 0);
         while let Some(&member) = members.get(visited) {
-            members.extend(unseen.extract_if(.., |&mut other| sample[(member, other)].abs() > penalty));
+            members.extend(
+                unseen.extract_if(.., |&mut other| sample[(member, other)].abs() > penalty),
+            );
             visited += 1;
         }
         members.sort_unstable();
@@ -147,10 +179,15 @@ impl Solver {
         let (covariance, precision) = warm.unwrap_or_else(|| (identity(), identity()));
         let deviations = Vec::from_iter(symmetric::diagonal(&target).into_iter().map(f64::sqrt));
         let start = symmetric::scaled(symmetric::correlation(covariance).0, &deviations);
-        let gap = pairs::all(size).map(|pair| (start[pair] - target[pair]).abs()).fold(penalty, f64::max);
+        let gap =
+            pairs::all(size).map(|pair| (start[pair] - target[pair]).abs()).fold(penalty, f64::max);
         Self {
-            covariance: Matrix::from_fn(size, size, |j, k| target[(j, k)] + penalty / gap * (start[(j, k)] - target[(j, k)])),
-            slopes: Matrix::from_fn(size, size, |j, k| if j == k { 0.0 } else { -precision[(j, k)] / precision[(j, j)] }),
+            covariance: Matrix::from_fn(size, size, |j, k| {
+                target[(j, k)] + penalty / gap * (start[(j, k)] - target[(j, k)])
+            }),
+            slopes: Matrix::from_fn(size, size, |j, k| {
+                if j == k { 0.0 } else { -precision[(j, k)] / precision[(j, j)] }
+            }),
             target,
             penalty,
         }
@@ -164,7 +201,8 @@ impl Solver {
             let slack = 0.01 * last_change.min(0.1 * self.penalty).max(wanted_change);
             last_change = 0.0;
             for variable in 0..fitted.len() {
-                last_change = last_change.max(dispatch!(level, _ => self.regress(variable, slack, &mut fitted)));
+                last_change = last_change
+                    .max(dispatch!(level, _ => self.regress(variable, slack, &mut fitted)));
             }
             if last_change <= wanted_change {
                 match self.fit().ok().filter(|fit| self.violation(fit) <= tolerance) {
@@ -204,19 +242,26 @@ impl Solver {
         }
 
         fitted[variable] = target[variable];
-        let changes = fitted.iter().zip(self.covariance.row(variable)).map(|(new, old)| (new - old).abs());
+        let changes =
+            fitted.iter().zip(self.covariance.row(variable)).map(|(new, old)| (new - old).abs());
         let change = changes.fold(0.0, f64::max);
         self.covariance.row_mut(variable).copy_from_slice(fitted);
-        fitted.iter().enumerate().for_each(|(other, &value)| self.covariance[(other, variable)] = value);
+        fitted
+            .iter()
+            .enumerate()
+            .for_each(|(other, &value)| self.covariance[(other, variable)] = value);
         change
     }
 
     /// Θ from the regressions, with its own inverse.
     fn fit(&self) -> Result<GlassoFit, ProportionError> {
-        let unexplained = |j: usize| self.covariance[(j, j)] - summary::dot(self.covariance.row(j), self.slopes.row(j));
+        let unexplained = |j: usize| {
+            self.covariance[(j, j)] - summary::dot(self.covariance.row(j), self.slopes.row(j))
+        };
         let unexplained = Vec::from_iter((0..self.target.row_count()).map(unexplained));
         let entry = |j, k| (f64::from(j == k) - self.slopes[(j, k)]) / unexplained[j];
-        let precision = symmetric::from_fn(unexplained.len(), |j, k| entry(j, k).midpoint(entry(k, j)));
+        let precision =
+            symmetric::from_fn(unexplained.len(), |j, k| entry(j, k).midpoint(entry(k, j)));
         let (covariance, log_determinant) = symmetric::inverse(&precision)?;
         Ok(GlassoFit { precision, covariance, log_determinant })
     }

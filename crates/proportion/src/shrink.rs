@@ -1,51 +1,122 @@
 //! From the evidence to a positive definite covariance.
 
 use faer::Side;
-use ratiomics_core::{Matrix, pairs};
+use ratiomics_core::{Matrix, pairs, summary};
 
 use crate::empirical_bayes::{Measurement, posterior_means};
+use crate::evidence::fisher;
 use crate::{Covariance, Evidence, ProportionError, Scale, symmetric};
 
 /// The smallest eigenvalue that a fitted correlation matrix may have.
 const LEAST_EIGENVALUE: f64 = 1e-6;
+/// The search for a sparse basis halves its reach this often, down to one standard error.
+const HALVINGS: i32 = 3;
+const SWEEPS: usize = 12;
 
 impl Evidence {
     /// The covariance with the noise taken out.
     pub(crate) fn unshrunk(&self) -> Result<Covariance, ProportionError> {
-        self.denoised(&self.observed)
+        let entry = |j, k| {
+            if j == k {
+                self.variance(Scale::Clr, j)
+            } else {
+                self.observed[(j, k)] - self.noise(j, k)
+            }
+        };
+        positive_definite(Matrix::from_fn(self.feature_count(), self.feature_count(), entry))
     }
 
-    /// The same, with each pair's departure from independence replaced by its posterior mean.
+    /// The same, with each correlation of [`Evidence::sparse_basis`] replaced by its posterior mean.
     pub(crate) fn shrunk(&self) -> Result<Covariance, ProportionError> {
-        let (size, departures) = (self.feature_count(), self.departures()?);
-        if size == 3 {
-            return self.unshrunk();
-        }
-        let deviations = Vec::from_iter(symmetric::diagonal(&self.observed).into_iter().map(f64::sqrt));
+        let (size, degrees) = (self.feature_count(), self.sample_count() as f64 - 3.0);
+        let mut basis = self.sparse_basis();
+        // The basis is itself uncertain by about this much, which matters for a constant feature.
+        let blur = summary::mean(&symmetric::diagonal(&self.observed)) / size as f64;
+        let signals = Vec::from_iter((0..size).map(|j| (basis[(j, j)] - self.noise[j]).max(0.0)));
+        let deviations =
+            Vec::from_iter((0..size).map(|j| (signals[j] + self.noise[j] + blur).sqrt()));
         // Noise weakens the correlations of rare features, so pairs are alike only once that is undone.
-        let boosts = Vec::from_iter((0..size).map(|j| deviations[j] / self.variance(Scale::Clr, j).sqrt()));
-        let measurements = pairs::all(size).zip(&departures).map(|((j, k), departure)| {
-            let error = (departure.inflation / (self.sample_count() as f64 - 3.0)).sqrt();
-            Measurement { value: boosts[j] * boosts[k] * departure.excess, error: boosts[j] * boosts[k] * error }
+        let boosts = Vec::from_iter((0..size).map(|j| deviations[j] / (signals[j] + blur).sqrt()));
+
+        let tails = self.tails(Scale::Clr, &Scale::Clr.features(size)?, &self.observed);
+        let measurements = pairs::all(size).zip(tails).map(|((j, k), tails)| {
+            let correlation =
+                (basis[(j, k)] / (deviations[j] * deviations[k])).clamp(-0.9999, 0.9999);
+            Measurement {
+                value: boosts[j] * boosts[k] * fisher(correlation),
+                error: boosts[j] * boosts[k] * (tails / degrees).sqrt(),
+            }
+        });
+        let mut lost = vec![0.0; size];
+        for ((j, k), mean) in pairs::all(size).zip(posterior_means(&Vec::from_iter(measurements))) {
+            let shrunk = (mean / (boosts[j] * boosts[k])).tanh() * deviations[j] * deviations[k];
+            lost[j] += basis[(j, k)] - shrunk;
+            lost[k] += basis[(j, k)] - shrunk;
+            basis[(j, k)] = shrunk;
+        }
+
+        // A row's sum is known far better than its entries, and centring makes it part of every
+        // ratio. So what the rows lost is given back, spread evenly over their correlations.
+        let (total, all_lost) = (deviations.iter().sum::<f64>(), lost.iter().sum::<f64>());
+        let restored = |j: usize, k: usize| {
+            (lost[j] * deviations[k] + lost[k] * deviations[j]
+                - all_lost * deviations[j] * deviations[k] / total)
+                / total
+        };
+        let basis = symmetric::from_fn(size, |j, k| {
+            if j == k { signals[j] } else { basis[(j, k)] + restored(j, k) }
         });
 
-        let mut shrunk = self.observed.clone();
-        for (((j, k), departure), mean) in pairs::all(size).zip(&departures).zip(posterior_means(&Vec::from_iter(measurements))) {
-            shrunk[(j, k)] = (departure.independent + mean / (boosts[j] * boosts[k])).tanh() * deviations[j] * deviations[k];
-            shrunk[(k, j)] = shrunk[(j, k)];
-        }
-        self.denoised(&shrunk)
+        let mut clr = symmetric::centred(basis);
+        (0..size).for_each(|j| clr[(j, j)] = clr[(j, j)].max(0.5 * self.variance(Scale::Clr, j)));
+        positive_definite(clr)
     }
 
-    /// Takes the noise out of `observed`, and raises any negative eigenvalues, keeping the variances.
-    fn denoised(&self, observed: &Matrix) -> Result<Covariance, ProportionError> {
-        let size = self.feature_count();
-        let entry = |j, k| if j == k { self.variance(Scale::Clr, j) } else { observed[(j, k)] - self.noise(j, k) };
-        let (correlation, deviations) = symmetric::correlation(Matrix::from_fn(size, size, entry));
-        let eigen = correlation.view().self_adjoint_eigen(Side::Lower).map_err(|_| ProportionError::NotACovariance)?;
-        let lengths = Vec::from_iter(eigen.S().column_vector().iter().map(|value| value.max(LEAST_EIGENVALUE).sqrt()));
-        let root = Matrix::from_fn(size, size, |axis, j| eigen.U()[(j, axis)] * lengths[axis]);
-        let raised = symmetric::correlation(root.column_products(1.0)).0;
-        Ok(Covariance { clr: symmetric::centred(symmetric::scaled(raised, &deviations)) })
+    /// Of all covariances of log-abundances that have the observed log-ratios, one in which many
+    /// pairs are uncorrelated.
+    ///
+    /// They differ by aⱼ + aₖ for any a. Centring is one choice, but it smears the correlations of a
+    /// few features over all pairs, and leaves no zeros to shrink to. So a is fitted to the
+    /// off-diagonal entries with Cauchy weights, which let the correlated pairs go.
+    fn sparse_basis(&self) -> Matrix {
+        let (observed, size) = (&self.observed, self.feature_count());
+        let variances = symmetric::diagonal(observed);
+        let mut offsets = vec![0.0; size];
+        for halvings in (0..=HALVINGS).rev() {
+            let reach = 4_f64.powi(halvings) / self.sample_count() as f64;
+            for _ in 0..SWEEPS {
+                let step = |j: usize| {
+                    let (mut sum, mut total) = (0.0, 0.0);
+                    for (k, ((entry, variance), offset)) in
+                        observed.row(j).iter().zip(&variances).zip(&offsets).enumerate()
+                    {
+                        let residual: f64 = entry - offsets[j] - offset;
+                        let weight = f64::from(j != k)
+                            / (reach * variances[j] * variance + residual * residual);
+                        (sum, total) = (sum + weight * residual, total + weight);
+                    }
+                    sum / total
+                };
+                // All at once, so that the order of the features is of no account, and so by halves.
+                offsets = (0..size).map(|j| offsets[j] + 0.5 * step(j)).collect();
+            }
+        }
+        Matrix::from_fn(size, size, |j, k| observed[(j, k)] - (offsets[j] + offsets[k]))
     }
+}
+
+/// Raises any negative eigenvalues, keeping the variances.
+fn positive_definite(covariance: Matrix) -> Result<Covariance, ProportionError> {
+    let size = covariance.row_count();
+    let (correlation, deviations) = symmetric::correlation(covariance);
+    let eigen = correlation
+        .view()
+        .self_adjoint_eigen(Side::Lower)
+        .map_err(|_| ProportionError::NotACovariance)?;
+    let lengths = Vec::from_iter(
+        eigen.S().column_vector().iter().map(|value| value.max(LEAST_EIGENVALUE).sqrt()),
+    );
+    let root = Matrix::from_fn(size, size, |axis, j| eigen.U()[(j, axis)] * lengths[axis]);
+    let raised = symmetric::correlation(root.column_products(1.0)).0;
+    Ok(Covariance { clr: symmetric::centred(symmetric::scaled(raised, &deviations)) })
 }

@@ -8,8 +8,13 @@ use crate::ProportionError;
 
 pub(crate) fn check(matrix: &Matrix) -> Result<(), ProportionError> {
     let size = matrix.row_count();
-    let mirrors = |(j, k)| (matrix[(j, k)] - matrix[(k, j)]).abs() <= 1e-8 * (matrix[(j, j)].abs() + matrix[(k, k)].abs());
-    let is_valid = size == matrix.column_count() && matrix.find(|x| !x.is_finite()).is_none() && pairs::all(size).all(mirrors);
+    let mirrors = |(j, k)| {
+        (matrix[(j, k)] - matrix[(k, j)]).abs()
+            <= 1e-8 * (matrix[(j, j)].abs() + matrix[(k, k)].abs())
+    };
+    let is_valid = size == matrix.column_count()
+        && matrix.find(|x| !x.is_finite()).is_none()
+        && pairs::all(size).all(mirrors);
     if is_valid { Ok(()) } else { Err(ProportionError::NotACovariance) }
 }
 
@@ -37,7 +42,11 @@ pub(crate) fn centred(mut matrix: Matrix) -> Matrix {
     let means = Vec::from_iter(matrix.rows().map(summary::mean));
     let grand_mean = summary::mean(&means);
     for (j, own) in means.iter().enumerate() {
-        matrix.row_mut(j).iter_mut().zip(&means).for_each(|(value, other)| *value += grand_mean - (own + other));
+        matrix
+            .row_mut(j)
+            .iter_mut()
+            .zip(&means)
+            .for_each(|(value, other)| *value += grand_mean - (own + other));
     }
     matrix
 }
@@ -53,13 +62,18 @@ pub(crate) fn scaled(mut matrix: Matrix, factors: &[f64]) -> Matrix {
 /// The correlation matrix, and the standard deviations that turn it back.
 pub(crate) fn correlation(covariance: Matrix) -> (Matrix, Vec<f64>) {
     let deviations = Vec::from_iter(diagonal(&covariance).into_iter().map(f64::sqrt));
-    (scaled(covariance, &Vec::from_iter(deviations.iter().map(|deviation| deviation.recip()))), deviations)
+    (
+        scaled(covariance, &Vec::from_iter(deviations.iter().map(|deviation| deviation.recip()))),
+        deviations,
+    )
 }
 
 /// The inverse and the log-determinant of a positive definite matrix.
 pub(crate) fn inverse(matrix: &Matrix) -> Result<(Matrix, f64), ProportionError> {
-    let factor = matrix.view().transpose().llt(Side::Lower).map_err(|_| ProportionError::NotACovariance)?;
-    let log_determinant = 2.0 * factor.L().diagonal().column_vector().iter().map(|pivot| pivot.ln()).sum::<f64>();
+    let factor =
+        matrix.view().transpose().llt(Side::Lower).map_err(|_| ProportionError::NotACovariance)?;
+    let log_determinant =
+        2.0 * factor.L().diagonal().column_vector().iter().map(|pivot| pivot.ln()).sum::<f64>();
     Ok((Matrix::from_view(factor.inverse().transpose()), log_determinant))
 }
 
@@ -72,12 +86,16 @@ pub(crate) fn centre_columns(values: &mut Matrix) -> Vec<f64> {
     means
 }
 
-pub(crate) fn column_means(values: &Matrix) -> Vec<f64> {
+pub(crate) fn column_sums(values: &Matrix) -> Vec<f64> {
     let mut sums = vec![0.0; values.column_count()];
     for row in values.rows() {
         sums.iter_mut().zip(row).for_each(|(sum, value)| *sum += value);
     }
-    sums.into_iter().map(|sum| sum / values.row_count() as f64).collect()
+    sums
+}
+
+pub(crate) fn column_means(values: &Matrix) -> Vec<f64> {
+    column_sums(values).into_iter().map(|sum| sum / values.row_count() as f64).collect()
 }
 
 /// The covariance of the columns, with divisor n − 1.

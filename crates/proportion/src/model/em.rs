@@ -29,51 +29,74 @@ impl Em {
     pub fn variational(counts: &Matrix) -> Result<Self, ProportionError> {
         let posterior = Posterior::new(counts, 0.5, true);
         let (mean, moments) = moments(&posterior, true);
-        let start = symmetric::add_to_diagonal(Matrix::zeros(mean.len(), mean.len()), symmetric::diagonal(&moments.covariance));
+        let start = symmetric::add_to_diagonal(
+            Matrix::zeros(mean.len(), mean.len()),
+            symmetric::diagonal(&moments.covariance),
+        );
         let prior = Prior::new(mean, symmetric::centred(start))?;
-        Ok(Self { posterior, prior, iterations: 0, samples: counts.row_count(), is_variational: true })
+        Ok(Self {
+            posterior,
+            prior,
+            iterations: 0,
+            samples: counts.row_count(),
+            is_variational: true,
+        })
     }
 
     /// The authors' algorithm, which takes the posterior modes for the truth.
     pub fn of_modes(counts: &Matrix, start: Matrix) -> Result<Self, ProportionError> {
         let posterior = Posterior::new(counts, 0.1, false);
         let prior = Prior::new(moments(&posterior, false).0, start)?;
-        Ok(Self { posterior, prior, iterations: 0, samples: counts.row_count(), is_variational: false })
+        Ok(Self {
+            posterior,
+            prior,
+            iterations: 0,
+            samples: counts.row_count(),
+            is_variational: false,
+        })
     }
 
     pub fn moments(&self) -> Moments {
         moments(&self.posterior, self.is_variational).1
     }
 
-    /// Iterates until no sample moves and no correlation or relative variance changes by more than
-    /// `tolerance`. `regularise` turns the moments into the prior's covariance.
+    /// Iterates until all further changes together, in any log-ratio, correlation or relative
+    /// variance, would be within `tolerance`. `regularise` turns the moments into the prior's covariance.
     pub fn converge(
         &mut self,
         tolerance: f64,
         mut regularise: impl FnMut(Moments) -> Result<Matrix, ProportionError>,
     ) -> Result<(), ProportionError> {
+        let mut before = 0.0;
         for _ in 0..MOST_ITERATIONS {
             self.iterations += 1;
-            let step = self.posterior.improve(&self.prior);
+            let step = self.posterior.improve(&self.prior).max(self.posterior.match_totals());
             let (mean, moments) = moments(&self.posterior, self.is_variational);
             if moments.covariance.find(|value| !value.is_finite()).is_some() {
                 break;
             }
             let prior = Prior::new(mean, regularise(moments)?)?;
-            let change = relative_change(&self.prior.covariance, &prior.covariance);
+            let change = relative_change(&self.prior.covariance, &prior.covariance).max(step);
             self.prior = prior;
-            if step <= 10.0 * tolerance && change <= tolerance {
+            // EM converges geometrically, and where it is slow a small change says little.
+            let rate = (change / std::mem::replace(&mut before, change)).min(0.995);
+            if change <= tolerance * (1.0 - rate) {
                 return Ok(());
             }
         }
-        Err(ProportionError::NotConverged { what: "the logit-normal model", iterations: self.iterations })
+        Err(ProportionError::NotConverged {
+            what: "the logit-normal model",
+            iterations: self.iterations,
+        })
     }
 
     /// The variational bound on the log-likelihood, or the joint one at the modes, up to a constant.
     pub fn log_likelihood(&self) -> f64 {
         let divisor = self.samples - usize::from(!self.is_variational);
-        let misfit = summary::dot(self.moments().covariance.values(), self.prior.precision.values());
-        self.posterior.data_terms() - (self.samples as f64 * self.prior.log_determinant + divisor as f64 * misfit) / 2.0
+        let misfit =
+            summary::dot(self.moments().covariance.values(), self.prior.precision.values());
+        self.posterior.data_terms()
+            - (self.samples as f64 * self.prior.log_determinant + divisor as f64 * misfit) / 2.0
     }
 }
 
@@ -81,15 +104,24 @@ fn moments(posterior: &Posterior, is_variational: bool) -> (Vec<f64>, Moments) {
     let (mut means, uncertainties) = (posterior.means(), posterior.mean_variances());
     let mean = symmetric::centre_columns(&mut means);
     let divisor = means.row_count() - usize::from(!is_variational);
-    let spread = symmetric::add_to_diagonal(means.column_products((divisor as f64).recip()), uncertainties.iter().copied());
+    let spread = symmetric::add_to_diagonal(
+        means.column_products((divisor as f64).recip()),
+        uncertainties.iter().copied(),
+    );
     (mean, Moments { covariance: symmetric::centred(spread), uncertainties })
 }
 
 fn relative_change(before: &Matrix, after: &Matrix) -> f64 {
-    let scales = Vec::from_iter(symmetric::diagonal(after).into_iter().map(|variance| variance.sqrt().recip()));
+    let scales = Vec::from_iter(
+        symmetric::diagonal(after).into_iter().map(|variance| variance.sqrt().recip()),
+    );
     let mut largest = 0.0;
     for ((before, after), own) in before.rows().zip(after.rows()).zip(&scales) {
-        let changes = before.iter().zip(after).zip(&scales).map(|((x, y), other)| (x - y).abs() * own * other);
+        let changes = before
+            .iter()
+            .zip(after)
+            .zip(&scales)
+            .map(|((x, y), other)| (x - y).abs() * own * other);
         largest = changes.fold(largest, f64::max);
     }
     largest

@@ -7,9 +7,12 @@ use ratiomics_core::{CountTable, Matrix, pairs, summary};
 
 use self::em::{Em, Moments};
 use crate::features::check_table;
-use crate::{Covariance, Evidence, GlassoFit, GraphicalLasso, Penalty, ProportionError, Scale, extended_bic, penalty_path, symmetric};
+use crate::{
+    Covariance, Evidence, GlassoFit, GraphicalLasso, Penalty, ProportionError, Scale, extended_bic,
+    penalty_path, symmetric,
+};
 
-const TOLERANCE: f64 = 1e-4;
+const TOLERANCE: f64 = 5e-4;
 /// The prior's variances are widened by this share of the posterior's. A feature that varies only
 /// by counting would otherwise approach a variance of 0 ever more slowly.
 const WIDENING: f64 = 0.05;
@@ -78,8 +81,17 @@ pub struct ModelFit {
 impl ModelFit {
     fn new(table: &CountTable, em: &Em) -> Self {
         let logs = Vec::from_iter(table.depths().into_iter().map(f64::ln));
-        let depth = LogNormal { mean: summary::mean(&logs), standard_deviation: summary::standard_deviation(&logs) };
-        Self { mean: em.prior.mean.clone(), depth, iterations: em.iterations, lasso: None, path: Vec::new() }
+        let depth = LogNormal {
+            mean: summary::mean(&logs),
+            standard_deviation: summary::standard_deviation(&logs),
+        };
+        Self {
+            mean: em.prior.mean.clone(),
+            depth,
+            iterations: em.iterations,
+            lasso: None,
+            path: Vec::new(),
+        }
     }
 }
 
@@ -89,7 +101,11 @@ fn check_counts(table: &CountTable) -> Result<&Matrix, ProportionError> {
 }
 
 /// Fits by variational EM.
-pub(crate) fn fit_variational(table: &CountTable, shrinkage: Shrinkage, scale: Scale) -> Result<(Covariance, ModelFit, Evidence), ProportionError> {
+pub(crate) fn fit_variational(
+    table: &CountTable,
+    shrinkage: Shrinkage,
+    scale: Scale,
+) -> Result<(Covariance, ModelFit, Evidence), ProportionError> {
     let counts = check_counts(table)?;
     let (samples, parts) = (counts.row_count() as f64, counts.column_count());
     // As if there were D more samples of independent features. That keeps the prior well
@@ -98,8 +114,13 @@ pub(crate) fn fit_variational(table: &CountTable, shrinkage: Shrinkage, scale: S
     let mut em = Em::variational(counts)?;
     em.converge(TOLERANCE, |Moments { covariance, uncertainties }| {
         let variances = symmetric::diagonal(&covariance).into_iter().zip(uncertainties);
-        let added = variances.map(|(clr, uncertainty)| independence * clr * parts as f64 / (parts - 1) as f64 + WIDENING * uncertainty);
-        Ok(symmetric::centred(symmetric::add_to_diagonal(covariance.map(|value| (1.0 - independence) * value), added)))
+        let added = variances.map(|(clr, uncertainty)| {
+            independence * clr * parts as f64 / (parts - 1) as f64 + WIDENING * uncertainty
+        });
+        Ok(symmetric::centred(symmetric::add_to_diagonal(
+            covariance.map(|value| (1.0 - independence) * value),
+            added,
+        )))
     })?;
 
     let evidence = evidence(&em)?;
@@ -108,7 +129,9 @@ pub(crate) fn fit_variational(table: &CountTable, shrinkage: Shrinkage, scale: S
         Shrinkage::None => (evidence.unshrunk()?, ModelFit::new(table, &em)),
         Shrinkage::GraphicalLasso(choice) => {
             let correlation = symmetric::correlation(scale.matrix(&em.moments().covariance)?).0;
-            let largest = pairs::all(correlation.row_count()).map(|pair| correlation[pair].abs()).fold(1e-3, f64::max);
+            let largest = pairs::all(correlation.row_count())
+                .map(|pair| correlation[pair].abs())
+                .fold(1e-3, f64::max);
             walk_path(table, em, scale, &penalties(choice, largest)?, true)?
         }
     };
@@ -122,24 +145,44 @@ pub(crate) fn fit_variational(table: &CountTable, shrinkage: Shrinkage, scale: S
 /// the measurement would be m + v K(m − μ).
 fn evidence(em: &Em) -> Result<Evidence, ProportionError> {
     let own_precisions = symmetric::diagonal(&em.prior.precision);
-    let noise = Vec::from_iter(em.posterior.mean_variances().into_iter().zip(own_precisions).map(|(s, k)| s / (1.0 - k * s)));
+    let noise = Vec::from_iter(
+        em.posterior
+            .mean_variances()
+            .into_iter()
+            .zip(own_precisions)
+            .map(|(s, k)| s / (1.0 - k * s)),
+    );
     let mut means = em.posterior.means();
     symmetric::centre_columns(&mut means);
     let pulls = means.times(em.prior.precision.view());
-    Evidence::new(&Matrix::from_fn(means.row_count(), means.column_count(), |i, j| means[(i, j)] + noise[j] * pulls[(i, j)]), noise)
+    Evidence::new(
+        &Matrix::from_fn(means.row_count(), means.column_count(), |i, j| {
+            means[(i, j)] + noise[j] * pulls[(i, j)]
+        }),
+        noise,
+    )
 }
 
 /// Fits by the algorithm of the paper and of R's countprop, which is kept to reproduce them.
 ///
 /// It takes each sample's posterior mode for its truth, and penalises the diagonal. That inflates
 /// every variance and pulls every ρ towards 0.
-pub fn fit_joint_mode(table: &CountTable, choice: PenaltyChoice, scale: Scale) -> Result<(Covariance, ModelFit), ProportionError> {
+pub fn fit_joint_mode(
+    table: &CountTable,
+    choice: PenaltyChoice,
+    scale: Scale,
+) -> Result<(Covariance, ModelFit), ProportionError> {
     let counts = check_counts(table)?;
     let size = scale.features(counts.column_count())?.len();
     let identity = Matrix::from_fn(size, size, |j, k| f64::from(j == k));
     let em = Em::of_modes(counts, scale.clr_matrix(&identity)?)?;
     let start = scale.matrix(&em.moments().covariance)?;
-    let largest = start.values().iter().zip(identity.values()).map(|(x, y)| (x - y).abs()).fold(1e-3, f64::max);
+    let largest = start
+        .values()
+        .iter()
+        .zip(identity.values())
+        .map(|(x, y)| (x - y).abs())
+        .fold(1e-3, f64::max);
     walk_path(table, em, scale, &penalties(choice, largest)?, false)
 }
 
@@ -151,22 +194,42 @@ fn penalties(choice: PenaltyChoice, largest: f64) -> Result<Vec<Penalty>, Propor
 }
 
 /// Runs EM with a graphical lasso at each penalty, each from the one before, and keeps the best.
-fn walk_path(table: &CountTable, mut em: Em, scale: Scale, penalties: &[Penalty], is_variational: bool) -> Result<(Covariance, ModelFit), ProportionError> {
-    let lasso = GraphicalLasso { penalises_diagonal: !is_variational, tolerance: TOLERANCE / 10.0 };
+fn walk_path(
+    table: &CountTable,
+    mut em: Em,
+    scale: Scale,
+    penalties: &[Penalty],
+    is_variational: bool,
+) -> Result<(Covariance, ModelFit), ProportionError> {
+    let lasso =
+        GraphicalLasso { penalises_diagonal: !is_variational, tolerance: TOLERANCE / 100.0 };
     let (mut path, mut best, mut latest) = (Vec::<PathPoint>::new(), None, None::<GlassoFit>);
     for &penalty in penalties {
         em.converge(TOLERANCE, |Moments { covariance, uncertainties }| {
-            let widened = symmetric::add_to_diagonal(covariance, uncertainties.iter().map(|s| WIDENING * s));
+            let widened =
+                symmetric::add_to_diagonal(covariance, uncertainties.iter().map(|s| WIDENING * s));
             let sample = scale.matrix(&symmetric::centred(widened))?;
             let size = sample.row_count();
-            let (sample, deviations) = if is_variational { symmetric::correlation(sample) } else { (sample, vec![1.0; size]) };
+            let (sample, deviations) = if is_variational {
+                symmetric::correlation(sample)
+            } else {
+                (sample, vec![1.0; size])
+            };
             let fit = lasso.fit(&sample, penalty, latest.as_ref())?;
             scale.clr_matrix(&symmetric::scaled(latest.insert(fit).covariance.clone(), &deviations))
         })?;
         let edges = latest.as_ref().map_or(0, GlassoFit::edge_count);
-        let ebic = extended_bic(em.log_likelihood(), edges, table.samples().len(), table.features().len() - 1);
+        let ebic = extended_bic(
+            em.log_likelihood(),
+            edges,
+            table.samples().len(),
+            table.features().len() - 1,
+        );
         if path.iter().all(|point| ebic < point.ebic) {
-            let fit = ModelFit { lasso: latest.clone().map(|fit| (penalty, fit)), ..ModelFit::new(table, &em) };
+            let fit = ModelFit {
+                lasso: latest.clone().map(|fit| (penalty, fit)),
+                ..ModelFit::new(table, &em)
+            };
             best = Some((Covariance { clr: em.prior.covariance.clone() }, fit));
         }
         path.push(PathPoint { penalty, edges, ebic });

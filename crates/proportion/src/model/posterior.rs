@@ -30,8 +30,15 @@ impl Prior {
     pub fn new(mean: Vec<f64>, covariance: Matrix) -> Result<Self, ProportionError> {
         // Gives the direction 1 a variance like the others, and takes it out again afterwards.
         let variance = summary::mean(&symmetric::diagonal(&covariance));
-        let (inverse, log_determinant) = symmetric::inverse(&covariance.clone().map(|value| value + variance / mean.len() as f64))?;
-        Ok(Self { mean, covariance, precision: symmetric::centred(inverse), log_determinant: log_determinant - variance.ln() })
+        let (inverse, log_determinant) = symmetric::inverse(
+            &covariance.clone().map(|value| value + variance / mean.len() as f64),
+        )?;
+        Ok(Self {
+            mean,
+            covariance,
+            precision: symmetric::centred(inverse),
+            log_determinant: log_determinant - variance.ln(),
+        })
     }
 }
 
@@ -54,10 +61,16 @@ impl Posterior {
     /// Starts at the logarithms of the counts plus `pseudo_count`.
     pub fn new(counts: &Matrix, pseudo_count: f64, is_variational: bool) -> Self {
         let block = |values: &[f64]| {
-            let counts = Matrix::from_fn(values.len() / counts.column_count(), counts.column_count(), |i, j| values[i * counts.column_count() + j]);
+            let counts = Matrix::from_fn(
+                values.len() / counts.column_count(),
+                counts.column_count(),
+                |i, j| values[i * counts.column_count() + j],
+            );
             let mut means = counts.clone().map(|count| (count + pseudo_count).ln());
             (0..means.row_count()).for_each(|sample| centre(means.row_mut(sample)));
-            let variances = counts.clone().map(|count| if is_variational { (count + 1.0).recip() } else { 0.0 });
+            let variances = counts
+                .clone()
+                .map(|count| if is_variational { (count + 1.0).recip() } else { 0.0 });
             Block { counts, means, variances, is_variational }
         };
         Self { blocks: counts.values().chunks(BLOCK * counts.column_count()).map(block).collect() }
@@ -68,9 +81,31 @@ impl Posterior {
         self.blocks.par_iter_mut().map(|block| block.improve(prior)).reduce(|| 0.0, f64::max)
     }
 
+    /// Moves all samples alike, so that each feature's expected total is its observed one, and
+    /// returns the longest move.
+    ///
+    /// That holds at the solution anyway. But a rare feature's samples cling to the prior's mean, and
+    /// the mean to them, so that EM alone would take thousands of steps to get there.
+    pub fn match_totals(&mut self) -> f64 {
+        let totals: Vec<[Vec<f64>; 2]> = self.blocks.par_iter().map(Block::totals).collect();
+        let total = |kind: usize, j: usize| totals.iter().map(|block| block[kind][j]).sum::<f64>();
+        let mut shifts =
+            Vec::from_iter((0..totals[0][0].len()).map(|j| (total(0, j) / total(1, j)).ln()));
+        centre(&mut shifts);
+        for row in self
+            .blocks
+            .iter_mut()
+            .flat_map(|block| block.means.values_mut().chunks_exact_mut(shifts.len()))
+        {
+            row.iter_mut().zip(&shifts).for_each(|(mean, shift)| *mean += shift);
+        }
+        shifts.into_iter().map(f64::abs).fold(0.0, f64::max)
+    }
+
     /// One row for each sample.
     pub fn means(&self) -> Matrix {
-        Matrix::from_rows(self.blocks.iter().flat_map(|block| block.means.rows())).expect("the blocks are equally wide")
+        Matrix::from_rows(self.blocks.iter().flat_map(|block| block.means.rows()))
+            .expect("the blocks are equally wide")
     }
 
     /// Each feature's posterior variance, averaged over the samples.
@@ -84,10 +119,19 @@ impl Posterior {
         let mut sum = 0.0;
         for block in &self.blocks {
             for sample in 0..block.counts.row_count() {
-                let (counts, means, variances) = (block.counts.row(sample), block.means.row(sample), block.variances.row(sample));
-                let log_total = expect_counts(counts, means, variances, &mut vec![0.0; counts.len()]);
+                let (counts, means, variances) = (
+                    block.counts.row(sample),
+                    block.means.row(sample),
+                    block.variances.row(sample),
+                );
+                let log_total =
+                    expect_counts(counts, means, variances, &mut vec![0.0; counts.len()]);
                 sum += summary::dot(counts, means) - log_total * counts.iter().sum::<f64>();
-                sum += if block.is_variational { summary::sum_by(variances, f64::ln) / 2.0 } else { 0.0 };
+                sum += if block.is_variational {
+                    summary::sum_by(variances, f64::ln) / 2.0
+                } else {
+                    0.0
+                };
             }
         }
         sum
@@ -95,18 +139,35 @@ impl Posterior {
 }
 
 impl Block {
+    /// Each feature's observed and expected total.
+    fn totals(&self) -> [Vec<f64>; 2] {
+        let mut expected = Matrix::zeros(self.counts.row_count(), self.counts.column_count());
+        for (sample, counts) in self.counts.rows().enumerate() {
+            expect_counts(
+                counts,
+                self.means.row(sample),
+                self.variances.row(sample),
+                expected.row_mut(sample),
+            );
+        }
+        [&self.counts, &expected].map(symmetric::column_sums)
+    }
     fn improve(&mut self, prior: &Prior) -> f64 {
         let (samples, parts) = (self.counts.row_count(), self.counts.column_count());
         let own_precisions = symmetric::diagonal(&prior.precision);
         let offsets = Matrix::from_fn(samples, parts, |i, j| self.means[(i, j)] - prior.mean[j]);
-        let (mut gradients, mut curvatures) = (offsets.times(prior.precision.view()), Matrix::zeros(samples, parts));
+        let (mut gradients, mut curvatures) =
+            (offsets.times(prior.precision.view()), Matrix::zeros(samples, parts));
         let mut longest = 0.0_f64;
         for sample in 0..samples {
             let (counts, means) = (self.counts.row(sample), self.means.row(sample));
-            let (variances, expected) = (self.variances.row_mut(sample), curvatures.row_mut(sample));
+            let (variances, expected) =
+                (self.variances.row_mut(sample), curvatures.row_mut(sample));
             expect_counts(counts, means, variances, expected);
             if self.is_variational {
-                for ((variance, expected), precision) in variances.iter_mut().zip(expected.iter()).zip(&own_precisions) {
+                for ((variance, expected), precision) in
+                    variances.iter_mut().zip(expected.iter()).zip(&own_precisions)
+                {
                     // Newton's step towards s = 1/(K + r). Plain iteration can oscillate, since r grows with s.
                     let target = (precision + expected).recip();
                     let step = (target - *variance) / (1.0 + 0.5 * expected * target * target);
@@ -115,7 +176,9 @@ impl Block {
                 }
                 expect_counts(counts, means, variances, expected);
             }
-            for ((gradient, count), expected) in gradients.row_mut(sample).iter_mut().zip(counts).zip(expected.iter()) {
+            for ((gradient, count), expected) in
+                gradients.row_mut(sample).iter_mut().zip(counts).zip(expected.iter())
+            {
                 *gradient = count - expected - *gradient;
             }
         }
@@ -123,7 +186,8 @@ impl Block {
         let steps = solve(&prior.precision, &own_precisions, &curvatures, gradients);
         for (sample, step) in steps.rows().enumerate() {
             // The curvature changes by at most e^range along the step, so this share always gains.
-            let range = step.iter().copied().fold(0.0, f64::max) - step.iter().copied().fold(0.0, f64::min);
+            let range =
+                step.iter().copied().fold(0.0, f64::max) - step.iter().copied().fold(0.0, f64::min);
             let share = if range > 0.0 { range.ln_1p() / range } else { 0.0 };
             let means = self.means.row_mut(sample);
             means.iter_mut().zip(step).for_each(|(mean, step)| *mean += share * step);
@@ -148,28 +212,57 @@ fn expect_counts(counts: &[f64], means: &[f64], variances: &[f64], expected: &mu
 /// Solves (K + diag r) δ = g for every sample at once, by preconditioned conjugate gradients.
 ///
 /// The true Hessian also has −rrᵀ/N and is singular, but g sums to 0, so this δ solves it too.
-fn solve(precision: &Matrix, own_precisions: &[f64], curvatures: &Matrix, mut residuals: Matrix) -> Matrix {
+fn solve(
+    precision: &Matrix,
+    own_precisions: &[f64],
+    curvatures: &Matrix,
+    mut residuals: Matrix,
+) -> Matrix {
     let (samples, parts) = (residuals.row_count(), residuals.column_count());
-    let scales = Matrix::from_fn(samples, parts, |i, j| (own_precisions[j] + curvatures[(i, j)]).recip());
+    let scales =
+        Matrix::from_fn(samples, parts, |i, j| (own_precisions[j] + curvatures[(i, j)]).recip());
     let mut directions = Matrix::from_fn(samples, parts, |i, j| scales[(i, j)] * residuals[(i, j)]);
-    let mut norms = Vec::from_iter(residuals.rows().zip(directions.rows()).map(|(r, d)| summary::dot(r, d)));
+    let mut norms =
+        Vec::from_iter(residuals.rows().zip(directions.rows()).map(|(r, d)| summary::dot(r, d)));
     let goals = Vec::from_iter(norms.iter().map(|norm| RESIDUAL_SHARE.powi(2) * norm));
-    let (mut steps, mut images, mut scaled) = (Matrix::zeros(samples, parts), Matrix::zeros(samples, parts), vec![0.0; parts]);
+    let (mut steps, mut images, mut scaled) =
+        (Matrix::zeros(samples, parts), Matrix::zeros(samples, parts), vec![0.0; parts]);
 
     for _ in 0..MOST_GRADIENT_STEPS {
         if norms.iter().zip(&goals).all(|(norm, goal)| norm <= goal) {
             break;
         }
         directions.multiply_into(precision.view(), &mut images);
-        for (sample, norm) in norms.iter_mut().enumerate().filter(|(sample, norm)| **norm > goals[*sample]) {
-            let (direction, image, residual) = (directions.row_mut(sample), images.row_mut(sample), residuals.row_mut(sample));
-            image.iter_mut().zip(curvatures.row(sample)).zip(direction.iter()).for_each(|((image, r), d)| *image += r * d);
+        for (sample, norm) in
+            norms.iter_mut().enumerate().filter(|(sample, norm)| **norm > goals[*sample])
+        {
+            let (direction, image, residual) =
+                (directions.row_mut(sample), images.row_mut(sample), residuals.row_mut(sample));
+            image
+                .iter_mut()
+                .zip(curvatures.row(sample))
+                .zip(direction.iter())
+                .for_each(|((image, r), d)| *image += r * d);
             let length = *norm / summary::dot(direction, image);
-            steps.row_mut(sample).iter_mut().zip(direction.iter()).for_each(|(step, d)| *step += length * d);
-            residual.iter_mut().zip(image.iter()).for_each(|(residual, image)| *residual -= length * image);
-            scaled.iter_mut().zip(residual.iter()).zip(scales.row(sample)).for_each(|((scaled, r), scale)| *scaled = r * scale);
+            steps
+                .row_mut(sample)
+                .iter_mut()
+                .zip(direction.iter())
+                .for_each(|(step, d)| *step += length * d);
+            residual
+                .iter_mut()
+                .zip(image.iter())
+                .for_each(|(residual, image)| *residual -= length * image);
+            scaled
+                .iter_mut()
+                .zip(residual.iter())
+                .zip(scales.row(sample))
+                .for_each(|((scaled, r), scale)| *scaled = r * scale);
             let before = std::mem::replace(norm, summary::dot(residual, &scaled));
-            direction.iter_mut().zip(&scaled).for_each(|(d, scaled)| *d = scaled + *norm / before * *d);
+            direction
+                .iter_mut()
+                .zip(&scaled)
+                .for_each(|(d, scaled)| *d = scaled + *norm / before * *d);
         }
     }
     steps

@@ -1,0 +1,255 @@
+//! `ratiomics proportionality`
+
+mod results;
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, anyhow};
+use clap::ValueEnum;
+use ratiomics_core::{CountTable, Factor, Matrix};
+use ratiomics_proportion::{
+    Estimate, Estimator, Pair, Penalty, PenaltyChoice, ProportionError, Scale, Shrinkage,
+    common_features, differences, estimate, stable_reference,
+};
+use ratiomics_transform::{Prevalence, keep_features};
+
+use crate::dropped::Dropped;
+use crate::input::{self, Input, parse_prevalence};
+use crate::output::{Output, Results};
+use crate::words::{flag_value, percent};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  \
+    ratiomics proportionality --table table.tsv --out results\n  \
+    ratiomics proportionality --table table.tsv --metadata metadata.tsv --by stage --transform alr --out results")]
+pub struct Args {
+    /// Estimate within each group of this metadata column, and compare the groups
+    #[arg(long, value_name = "COLUMN", requires = "metadata")]
+    by: Option<String>,
+
+    /// The log-ratios that φ and ρ refer to
+    #[arg(long, value_name = "NAME", default_value = "clr")]
+    transform: Transform,
+
+    /// The denominator of alr [default: the most stable of the abundant features]
+    #[arg(long, value_name = "FEATURE")]
+    reference: Option<String>,
+
+    /// How to estimate
+    #[arg(long, value_name = "NAME", default_value = "model")]
+    estimator: EstimatorName,
+
+    /// How the model shrinks its correlations [default: empirical-bayes]
+    #[arg(long, value_name = "NAME")]
+    shrinkage: Option<ShrinkageName>,
+
+    /// The penalty of the graphical lasso [default: the best of eight by EBIC]
+    #[arg(long, value_name = "LAMBDA", value_parser = parse_penalty)]
+    penalty: Option<Penalty>,
+
+    /// Keep the features present in at least this share of the samples of every group
+    #[arg(long, value_name = "SHARE", default_value = "0.8", value_parser = parse_prevalence)]
+    min_prevalence: Prevalence,
+
+    #[command(flatten)]
+    input: Input,
+
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Transform {
+    /// Over the geometric mean of all features
+    Clr,
+    /// Over one reference feature
+    Alr,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum EstimatorName {
+    /// The logit-normal model, which takes out the noise of counting
+    Model,
+    /// The paper's algorithm for that model, for reproducing it
+    JointMode,
+    /// The plain sample covariance; the only one that takes proportions
+    Empirical,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum ShrinkageName {
+    EmpiricalBayes,
+    Lasso,
+    None,
+}
+
+fn parse_penalty(text: &str) -> Result<Penalty> {
+    Ok(Penalty::new(text.parse().context("expected a number such as 0.1")?)?)
+}
+
+/// One group's estimate, on the chosen scale.
+struct Group {
+    /// None without `--by`.
+    name: Option<String>,
+    /// The features of the matrices' rows and columns.
+    features: Vec<String>,
+    rho: Matrix,
+    phi: Matrix,
+    variation: Matrix,
+    pairs: Vec<Pair>,
+}
+
+impl Args {
+    fn estimator(&self) -> Result<Estimator> {
+        use EstimatorName::*;
+        let choice = self.penalty.map_or(PenaltyChoice::Ebic, PenaltyChoice::Fixed);
+        Ok(match (self.estimator, self.shrinkage, self.penalty) {
+            (Model, Some(ShrinkageName::Lasso), _) => {
+                Estimator::Model(Shrinkage::GraphicalLasso(choice))
+            }
+            (Model, Some(ShrinkageName::None), None) => Estimator::Model(Shrinkage::None),
+            (Model, _, None) => Estimator::Model(Shrinkage::EmpiricalBayes),
+            (JointMode, None, _) => Estimator::JointMode(choice),
+            (Empirical, None, None) => Estimator::Empirical,
+            (Model, ..) | (_, None, _) => {
+                return Err(crate::bad_usage(
+                    "--penalty needs --shrinkage lasso or --estimator joint-mode",
+                ));
+            }
+            _ => return Err(crate::bad_usage("--shrinkage needs --estimator model")),
+        })
+    }
+
+    fn scale(&self, table: &CountTable) -> Result<Scale> {
+        Ok(match (self.transform, &self.reference) {
+            (Transform::Clr, _) => Scale::Clr,
+            (Transform::Alr, None) => Scale::Alr { reference: stable_reference(table)? },
+            (Transform::Alr, Some(name)) => {
+                Scale::Alr { reference: input::find_reference(table, name)? }
+            }
+        })
+    }
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let estimator = args.estimator()?;
+    if args.reference.is_some() && args.transform != Transform::Alr {
+        return Err(crate::bad_usage("--reference needs --transform alr"));
+    }
+    let dataset = args.input.load(args.by.as_deref().as_slice())?;
+    args.output.prepare()?;
+    let labels = match &args.by {
+        Some(column) => input::metadata(&dataset)?.factor(column)?,
+        None => Factor::new(vec![""; dataset.table.samples().len()]),
+    };
+    let filtered = keep_features(
+        &dataset.table,
+        common_features(&dataset.table, labels.partition(), args.min_prevalence)?,
+    )?;
+    let (table, labels) = (filtered.table, labels.select(&filtered.samples));
+    let scale = args.scale(&table)?;
+
+    let (mut estimates, mut groups) = (Vec::new(), Vec::new());
+    for (level, members) in
+        BTreeMap::from_iter(labels.levels().iter().zip(labels.partition().members()))
+    {
+        let name = args.by.as_ref().map(|_| level.clone());
+        let analysed = analyse(&table.select_samples(&members)?, &estimator, scale, name).map_err(|error| match error {
+            ProportionError::NoVariance(number) => {
+                anyhow!("the log-ratio of feature {:?} does not vary, so its proportionality is undefined; remove it", table.features()[number - 1])
+            }
+            other => other.into(),
+        });
+        let (estimate, group) = if args.by.is_some() {
+            analysed.with_context(|| format!("group {level:?}"))?
+        } else {
+            analysed?
+        };
+        estimates.push(estimate);
+        groups.push(group);
+    }
+    let differences = if groups.len() > 1 { differences(&estimates, scale)? } else { Vec::new() };
+
+    let mut results = Results::new("proportionality");
+    describe_settings(&mut results, args, &dataset.table, &table, scale);
+    let mut dropped = Dropped::new(&dataset);
+    let within = if args.by.is_some() { " of some group" } else { "" };
+    let reason = format!(
+        "is absent from over {} of the samples{within}",
+        percent(1.0 - args.min_prevalence.get().max(1e-4))
+    );
+    dropped.add_features(&dataset.table.features_not_in(&table), &reason);
+    dropped.add_samples(&dataset.table.samples_not_in(&table), "holds only rare features");
+    dropped.report(&mut results);
+    results::describe_groups(&mut results, table.features(), &groups, &estimates);
+    if groups.len() > 1 {
+        results::describe_differences(&mut results, table.features(), &groups, &differences);
+    }
+    args.output.deliver(results, &args.input.paths())
+}
+
+fn analyse(
+    table: &CountTable,
+    estimator: &Estimator,
+    scale: Scale,
+    name: Option<String>,
+) -> Result<(Estimate, Group), ProportionError> {
+    let estimate = estimate(table, estimator, scale)?;
+    let metrics = estimate.covariance.on(scale)?;
+    let group = Group {
+        name,
+        features: metrics
+            .features()
+            .iter()
+            .map(|&feature| table.features()[feature].clone())
+            .collect(),
+        rho: metrics.rho(),
+        phi: metrics.phi(),
+        variation: metrics.variation(),
+        pairs: estimate.evidence.pairs(scale)?,
+    };
+    Ok((estimate, group))
+}
+
+fn describe_settings(
+    results: &mut Results,
+    args: &Args,
+    whole: &CountTable,
+    table: &CountTable,
+    scale: Scale,
+) {
+    let (samples, features) = (table.samples().len(), table.features().len());
+    results.set("estimator", flag_value(args.estimator));
+    if matches!(args.estimator, EstimatorName::Model) {
+        results
+            .set("shrinkage", flag_value(args.shrinkage.unwrap_or(ShrinkageName::EmpiricalBayes)));
+    }
+    results.set("transform", flag_value(args.transform));
+    results.set("samples", samples);
+    results.set("features", features);
+    results.set("min_prevalence", args.min_prevalence.get());
+    results.say(format!("Proportionality of {features} features in {samples} samples\n"));
+    results.item("Estimator", flag_value(args.estimator));
+    if let Scale::Alr { reference } = scale {
+        let why = if args.reference.is_none() {
+            ", the most stable of the abundant features"
+        } else {
+            ""
+        };
+        results.item("Scale", format!("log-ratios over {}{why}", table.features()[reference]));
+        results.set("reference", table.features()[reference].as_str());
+    } else {
+        results.item("Scale", "centred log-ratios");
+    }
+    let (share, within) = (
+        percent(args.min_prevalence.get()),
+        if args.by.is_some() { " of every group" } else { "" },
+    );
+    results.item(
+        "Features",
+        format!(
+            "{features} of {}, present in at least {share} of the samples{within}",
+            whole.features().len()
+        ),
+    );
+}
