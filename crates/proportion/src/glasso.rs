@@ -1,5 +1,6 @@
 //! The graphical lasso (Friedman, Hastie and Tibshirani 2008), by block coordinate descent.
 
+use faer::Side;
 use fearless_simd::{Level, dispatch};
 use ratiomics_core::{DataError, Matrix, pairs, summary};
 
@@ -172,7 +173,8 @@ struct Solver {
 }
 
 impl Solver {
-    /// Starts on the line from S to the warm covariance, or to the diagonal, as far along as λ allows.
+    /// Starts from the warm covariance, or the diagonal, brought within λ of S: entry by entry if
+    /// that leaves it positive definite, and else along the line to S, which always does.
     fn new(target: Matrix, penalty: f64, warm: Option<(Matrix, Matrix)>) -> Self {
         let size = target.row_count();
         let identity = || Matrix::from_fn(size, size, |j, k| f64::from(j == k));

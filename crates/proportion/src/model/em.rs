@@ -61,13 +61,14 @@ impl Em {
     }
 
     /// Iterates until all further changes together, in any log-ratio, correlation or relative
-    /// variance, would be within `tolerance`. `regularise` turns the moments into the prior's covariance.
+    /// variance, would be within `tolerance`. `regularise` turns the moments into the prior's
+    /// covariance, and need be no more exact than the change that it is told of, the latest.
     pub fn converge(
         &mut self,
         tolerance: f64,
-        mut regularise: impl FnMut(Moments) -> Result<Matrix, ProportionError>,
+        mut regularise: impl FnMut(Moments, f64) -> Result<Matrix, ProportionError>,
     ) -> Result<(), ProportionError> {
-        let mut before = 0.0;
+        let mut before = f64::NAN;
         for _ in 0..MOST_ITERATIONS {
             self.iterations += 1;
             let step = self.posterior.improve(&self.prior).max(self.posterior.match_totals());
@@ -75,7 +76,7 @@ impl Em {
             if moments.covariance.find(|value| !value.is_finite()).is_some() {
                 break;
             }
-            let prior = Prior::new(mean, regularise(moments)?)?;
+            let prior = Prior::new(mean, regularise(moments, before.min(1.0))?)?;
             let change = relative_change(&self.prior.covariance, &prior.covariance).max(step);
             self.prior = prior;
             // EM converges geometrically, and where it is slow a small change says little.

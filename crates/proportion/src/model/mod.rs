@@ -112,7 +112,7 @@ pub(crate) fn fit_variational(
     // conditioned with more features than samples, and `evidence` undoes it.
     let independence = (parts as f64 / (parts as f64 + samples)).max(0.05);
     let mut em = Em::variational(counts)?;
-    em.converge(TOLERANCE, |Moments { covariance, uncertainties }| {
+    em.converge(TOLERANCE, |Moments { covariance, uncertainties }, _| {
         let variances = symmetric::diagonal(&covariance).into_iter().zip(uncertainties);
         let added = variances.map(|(clr, uncertainty)| {
             independence * clr * parts as f64 / (parts - 1) as f64 + WIDENING * uncertainty
@@ -201,11 +201,13 @@ fn walk_path(
     penalties: &[Penalty],
     is_variational: bool,
 ) -> Result<(Covariance, ModelFit), ProportionError> {
-    let lasso =
-        GraphicalLasso { penalises_diagonal: !is_variational, tolerance: TOLERANCE / 100.0 };
     let (mut path, mut best, mut latest) = (Vec::<PathPoint>::new(), None, None::<GlassoFit>);
     for &penalty in penalties {
-        em.converge(TOLERANCE, |Moments { covariance, uncertainties }| {
+        em.converge(TOLERANCE, |Moments { covariance, uncertainties }, change| {
+            let lasso = GraphicalLasso {
+                penalises_diagonal: !is_variational,
+                tolerance: (0.01 * change).max(1e-8),
+            };
             let widened =
                 symmetric::add_to_diagonal(covariance, uncertainties.iter().map(|s| WIDENING * s));
             let sample = scale.matrix(&symmetric::centred(widened))?;
