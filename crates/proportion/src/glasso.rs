@@ -1,6 +1,7 @@
 //! The graphical lasso (Friedman, Hastie and Tibshirani 2008), by block coordinate descent.
 
-use faer::Side;
+use faer::linalg::solvers::Solve;
+use faer::{Col, Side};
 use fearless_simd::{Level, dispatch};
 use ratiomics_core::{DataError, Matrix, pairs, summary};
 
@@ -8,6 +9,7 @@ use crate::{ProportionError, symmetric};
 
 const MOST_SWEEPS: usize = 2000;
 const MOST_PASSES: usize = 200;
+const PASSES_BETWEEN_JUMPS: usize = 4;
 
 /// The weight λ of the ℓ₁ penalty.
 #[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
@@ -183,10 +185,15 @@ impl Solver {
         let start = symmetric::scaled(symmetric::correlation(covariance).0, &deviations);
         let gap =
             pairs::all(size).map(|pair| (start[pair] - target[pair]).abs()).fold(penalty, f64::max);
+        let moved = |step: &dyn Fn(f64) -> f64| {
+            Matrix::from_fn(size, size, |j, k| {
+                target[(j, k)] + step(start[(j, k)] - target[(j, k)])
+            })
+        };
+        let clipped = Some(moved(&|step| step.clamp(-penalty, penalty)))
+            .filter(|clipped| clipped.view().llt(Side::Lower).is_ok());
         Self {
-            covariance: Matrix::from_fn(size, size, |j, k| {
-                target[(j, k)] + penalty / gap * (start[(j, k)] - target[(j, k)])
-            }),
+            covariance: clipped.unwrap_or_else(|| moved(&|step| step * penalty / gap)),
             slopes: Matrix::from_fn(size, size, |j, k| {
                 if j == k { 0.0 } else { -precision[(j, k)] / precision[(j, j)] }
             }),
@@ -224,7 +231,7 @@ impl Solver {
         for (other, &slope) in slopes.iter().enumerate().filter(|&(_, &slope)| slope != 0.0) {
             add_multiple(fitted, slope, self.covariance.row(other));
         }
-        for _ in 0..MOST_PASSES {
+        for pass in 1..=MOST_PASSES {
             let mut largest = 0.0_f64;
             for (other, slope) in slopes.iter_mut().enumerate() {
                 let gradient = target[other] - fitted[other];
@@ -240,6 +247,9 @@ impl Solver {
             }
             if largest <= slack {
                 break;
+            }
+            if pass % PASSES_BETWEEN_JUMPS == 0 {
+                jump(&self.covariance, target, self.penalty, slopes, fitted);
             }
         }
 
@@ -277,6 +287,26 @@ impl Solver {
             gap => (gap - self.penalty.copysign(fit.precision[cell])).abs(),
         };
         pairs::all(size).chain((0..size).map(|j| (j, j))).map(violation).fold(0.0, f64::max)
+    }
+}
+
+/// Solves for the non-zero slopes all at once, and moves towards that until one would change sign.
+///
+/// Coordinate descent crawls where variables are strongly correlated, as log-ratios with a common
+/// reference are.
+#[inline(always)]
+fn jump(covariance: &Matrix, target: &[f64], penalty: f64, slopes: &mut [f64], fitted: &mut [f64]) {
+    let active = Vec::from_iter((0..slopes.len()).filter(|&j| slopes[j] != 0.0));
+    let Ok(factor) = covariance.select(&active, &active).view().transpose().llt(Side::Lower) else {
+        return;
+    };
+    let gradient = |j: usize| target[j] - fitted[j] - penalty.copysign(slopes[j]);
+    let steps = factor.solve(Col::from_fn(active.len(), |place| gradient(active[place])));
+    let to_zero = active.iter().zip(steps.iter()).map(|(&j, step)| -slopes[j] / step);
+    let share = to_zero.filter(|&share| share > 0.0).fold(1.0, f64::min);
+    for (&j, step) in active.iter().zip(steps.iter()) {
+        slopes[j] += share * step;
+        add_multiple(fitted, share * step, covariance.row(j));
     }
 }
 

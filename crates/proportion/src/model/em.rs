@@ -6,6 +6,9 @@ use super::posterior::{Posterior, Prior};
 use crate::{ProportionError, symmetric};
 
 const MOST_ITERATIONS: usize = 5000;
+/// Refitting the prior is wasted on a posterior that still moves by this much.
+const ROUGH: f64 = 0.2;
+const MOST_NEWTON_STEPS: usize = 30;
 
 #[derive(Clone, Debug)]
 pub(super) struct Em {
@@ -71,7 +74,11 @@ impl Em {
         let mut before = f64::NAN;
         for _ in 0..MOST_ITERATIONS {
             self.iterations += 1;
-            let step = self.posterior.improve(&self.prior).max(self.posterior.match_totals());
+            let mut steps = (0..MOST_NEWTON_STEPS).map(|_| self.posterior.improve(&self.prior));
+            let step = steps
+                .find(|&step| step < ROUGH)
+                .unwrap_or(ROUGH)
+                .max(self.posterior.match_totals());
             let (mean, moments) = moments(&self.posterior, self.is_variational);
             if moments.covariance.find(|value| !value.is_finite()).is_some() {
                 break;
