@@ -7,6 +7,7 @@ use rand::seq::SliceRandom;
 use ratiomics_core::{Factor, Outcome, Scenario, Seed, Variable};
 use ratiomics_omnibus::{Method, Preparation, Rarefy, Settings, Study};
 use ratiomics_permute::{NullHypothesis, Plan, Terms};
+use ratiomics_rftest::ForestOptions;
 use ratiomics_simulate::{
     Confounding, Hypothesis, Lineages, Resampled, Resampling, Signal, Simulated, Structure,
     StructuredNull, Synthetic, SyntheticKind, Taxa, Template,
@@ -20,7 +21,7 @@ const LEVEL: f64 = 0.05;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Run only the rows whose names contain one of these
+    /// Run only the rows whose names contain one of these, such as forest/ or /design-
     filters: Vec<String>,
     /// Data sets for each row
     #[arg(long, default_value_t = 2000)]
@@ -28,6 +29,9 @@ pub struct Args {
     /// Relabellings for each test
     #[arg(long, default_value_t = 199)]
     permutations: usize,
+    /// Trees in each forest of the omnibus test
+    #[arg(long, default_value_t = ForestOptions::default().trees)]
+    omnibus_trees: usize,
     /// Folder with the table.tsv and tree.nwk that RFtest's scenarios resample [default: the throat study]
     #[arg(long, value_name = "DIR")]
     template: Option<PathBuf>,
@@ -79,14 +83,12 @@ pub fn run(args: &Args) -> Result<()> {
     let settings =
         Vec::from_iter([designs()?, depths(&throat), covariates(&template)?].into_iter().flatten());
 
-    for (label, method) in [
-        ("selenergy", Method::SelEnergy(Default::default())),
-        ("forest", Method::Forest(Default::default())),
-    ] {
+    for (label, method) in data::methods(Method::Omnibus {
+        forest: ForestOptions { trees: args.omnibus_trees, ..Default::default() },
+    }) {
         for setting in &settings {
             let name = format!("{label}/{}", setting.name);
-            let applies =
-                label == "forest" || !(name.contains("continuous") || setting.is_unrefitted);
+            let applies = label == "forest" || !setting.is_unrefitted;
             if applies
                 && (args.filters.is_empty()
                     || args.filters.iter().any(|filter| name.contains(filter)))
@@ -116,23 +118,30 @@ fn rate(setting: &Setting, method: &Method, seed: Seed, args: &Args) -> Result<S
     let rate =
         decided.iter().flatten().filter(|&&rejects| rejects).count() as f64 / decided.len() as f64;
     Ok(match refused.first() {
+        Some(Err(error)) if decided.is_empty() => format!("refused: {error}"),
         Some(Err(error)) => format!("{rate:.4}  ({} refused: {error})", refused.len()),
         _ => format!("{rate:.4}"),
     })
 }
 
 fn designs() -> Result<Vec<Setting<'static>>> {
-    let null = |structure| StructuredNull::new(structure, 40);
-    Ok(vec![
-        Setting::of("free", null(Structure::Free)?),
-        Setting::of("strata", null(Structure::Strata)?),
-        Setting::of("subjects", null(Structure::Subjects)?),
-        Setting::of("mixed-subjects", null(Structure::MixedSubjects)?),
-        Setting::of(
-            "scenario-4",
-            Synthetic::new(SyntheticKind::SparseShift, 50, [20, 60], Hypothesis::Null)?,
-        ),
-    ])
+    let mut settings = vec![Setting::of(
+        "scenario-4",
+        Synthetic::new(SyntheticKind::SparseShift, 50, [20, 60], Hypothesis::Null)?,
+    )];
+    for (name, structure) in [
+        ("free", Structure::Free),
+        ("strata", Structure::Strata),
+        ("subjects", Structure::Subjects),
+        ("mixed-subjects", Structure::MixedSubjects),
+        ("confounded", Structure::Confounded),
+        ("depth", Structure::UnequalDepth),
+    ] {
+        let null = StructuredNull::new(structure, 40)?;
+        settings.push(Setting::of(format!("design-{name}/binary"), null));
+        settings.push(Setting::of(format!("design-{name}/continuous"), null.continuous()));
+    }
+    Ok(settings)
 }
 
 fn depths(throat: &Template) -> Vec<Setting<'_>> {

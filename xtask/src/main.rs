@@ -2,6 +2,7 @@
 
 mod calibrate;
 mod data;
+mod power;
 mod proportion;
 
 use clap::Parser;
@@ -11,6 +12,8 @@ use clap::Parser;
 enum Task {
     /// Measure how often each test rejects a true null hypothesis
     Calibrate(calibrate::Args),
+    /// Measure the power of the omnibus test beside that of every single test
+    Power(power::Args),
     /// Measure the accuracy and the error rates of the proportionality estimators
     Proportion(proportion::Args),
 }
@@ -18,6 +21,7 @@ enum Task {
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Calibrate(args) => calibrate::run(&args),
+        Task::Power(args) => power::run(&args),
         Task::Proportion(args) => proportion::run(&args),
     }
 }

@@ -1,10 +1,12 @@
 //! The flag that mends an error. Libraries name the remedy, but know nothing of flags.
 
+use ratiomics_distance::DistanceError;
 use ratiomics_io::{Problem, ReadError};
 use ratiomics_omnibus::AnalysisError;
 use ratiomics_permute::PermuteError;
 use ratiomics_proportion::ProportionError;
 use ratiomics_rftest::RfTestError;
+use ratiomics_score::ScoreError;
 use ratiomics_selenergy::{SelEnergyError, SelectError};
 use ratiomics_transform::TransformError;
 
@@ -41,6 +43,11 @@ fn for_analysis(error: &AnalysisError) -> Option<&'static str> {
         AnalysisError::SelEnergy(SelEnergyError::Select(SelectError::TooManyFeatures {
             ..
         })) => "raise --min-prevalence",
+        AnalysisError::NoRatio => LOWER_PREVALENCE,
+        AnalysisError::Permute(PermuteError::TooManyGroups(_))
+        | AnalysisError::Score(ScoreError::TooManyGroups(_)) => "pass --pairwise",
+        AnalysisError::Distance(DistanceError::NeedsTree(_))
+        | AnalysisError::Score(ScoreError::Distance(DistanceError::NeedsTree(_))) => "pass --tree",
         AnalysisError::Transform(error) => return for_transform(error),
         _ => return None,
     })

@@ -14,8 +14,8 @@ use ratiomics_transform::Prevalence;
 #[command(next_help_heading = "Input")]
 pub struct Input {
     /// Counts or proportions, as TSV or CSV
-    #[arg(long, value_name = "FILE")]
-    table: PathBuf,
+    #[arg(long, value_name = "FILE", required = true)]
+    table: Option<PathBuf>,
 
     /// One row for each sample, with its ID first, as TSV or CSV
     #[arg(long, value_name = "FILE")]
@@ -53,19 +53,37 @@ enum MarkFlag {
 impl Input {
     /// Reads the study, without the samples that lack a value in one of `columns`.
     pub fn load(&self, columns: &[&str]) -> Result<Dataset> {
+        self.load_from(
+            self.table.as_deref().context("--table is needed")?,
+            self.samples_in,
+            columns,
+        )
+    }
+
+    /// [`Input::load`], with a square matrix in place of the table.
+    pub fn load_square(&self, matrix: &Path, columns: &[&str]) -> Result<Dataset> {
+        self.load_from(matrix, Some(AxisFlag::Columns), columns)
+    }
+
+    fn load_from(
+        &self,
+        table: &Path,
+        samples_in: Option<AxisFlag>,
+        columns: &[&str],
+    ) -> Result<Dataset> {
         let options = ReadOptions {
             encoding: self.encoding,
             decimal_mark: self.decimal_mark.map(|mark| match mark {
                 MarkFlag::Point => DecimalMark::Point,
                 MarkFlag::Comma => DecimalMark::Comma,
             }),
-            samples_in: self.samples_in.map(|axis| match axis {
+            samples_in: samples_in.map(|axis| match axis {
                 AxisFlag::Rows => Axis::Rows,
                 AxisFlag::Columns => Axis::Columns,
             }),
         };
         let sources = Sources {
-            table: &self.table,
+            table,
             metadata: self.metadata.as_deref(),
             tree: self.tree.as_deref(),
             columns,
@@ -76,7 +94,7 @@ impl Input {
     }
 
     pub fn paths(&self) -> Vec<&Path> {
-        [Some(self.table.as_path()), self.metadata.as_deref(), self.tree.as_deref()]
+        [self.table.as_deref(), self.metadata.as_deref(), self.tree.as_deref()]
             .into_iter()
             .flatten()
             .collect()

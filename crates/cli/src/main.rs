@@ -1,5 +1,6 @@
 //! The `ratiomics` command: flags in, messages and files out. The statistics live in the libraries.
 
+mod distance;
 mod dropped;
 mod hint;
 mod input;
@@ -38,6 +39,8 @@ enum Command {
     Test(test::Args),
     /// Find the features that move together, and where that differs between groups
     Proportionality(proportionality::Args),
+    /// Write the distances between samples, and their principal coordinates
+    Distance(distance::Args),
     /// Write a filtered, zero-replaced or log-ratio table
     Transform(transform::Args),
 }
@@ -69,6 +72,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Inspect(args) => inspect::run(&args),
         Command::Test(args) => test::run(&args),
         Command::Proportionality(args) => proportionality::run(&args),
+        Command::Distance(args) => distance::run(&args),
         Command::Transform(args) => transform::run(&args),
     }
 }

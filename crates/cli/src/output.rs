@@ -1,5 +1,6 @@
 //! Where results go: standard output, and the folder of `--out`.
 
+use std::collections::HashSet;
 use std::fs;
 use std::io::{self, BufWriter, Write};
 use std::path::{Component, Path, PathBuf};
@@ -62,6 +63,29 @@ impl<'a> Results<'a> {
     ) {
         self.files.push((name.into(), Box::new(write)));
     }
+
+    /// Moves the summary and the files of `part` to a subfolder, and returns its JSON object.
+    pub fn nest(&mut self, folder: &str, part: Self) -> Value {
+        let Self { summary, mut json, files } = part;
+        self.file(format!("{folder}/summary.txt"), move |sink| sink.write_all(summary.as_bytes()));
+        self.files
+            .extend(files.into_iter().map(|(name, write)| (format!("{folder}/{name}"), write)));
+        json["folder"] = format!("{folder}/").into();
+        json
+    }
+}
+
+/// A label as a folder name that is safe on any system, and unlike those `taken`.
+pub fn folder_name(label: &str, taken: &mut HashSet<String>) -> String {
+    let mut name: String = label
+        .chars()
+        .take(50)
+        .map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' })
+        .collect();
+    while !taken.insert(name.to_lowercase()) {
+        name.push('_');
+    }
+    name
 }
 
 impl Output {

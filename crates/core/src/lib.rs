@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod basis;
 mod error;
 mod factor;
 #[cfg(feature = "linalg")]
@@ -13,6 +14,7 @@ mod table;
 mod traits;
 mod variable;
 
+pub use basis::Basis;
 pub use error::DataError;
 pub use factor::{Factor, Groups};
 pub use matrix::Matrix;

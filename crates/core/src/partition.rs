@@ -104,6 +104,13 @@ impl Partition {
             .collect()
     }
 
+    /// For each part but the first, 1 for its samples and 0 for the others.
+    pub fn indicators(&self) -> Vec<Vec<f64>> {
+        (1..self.sizes.len() as u32)
+            .map(|part| self.parts.iter().map(|&own| f64::from(own == part)).collect())
+            .collect()
+    }
+
     /// Whether samples that share a part of `other` always share one of this.
     pub fn is_constant_within(&self, other: &Self) -> bool {
         Self::new(self.parts.iter().zip(&other.parts)).part_count() == other.part_count()

@@ -65,6 +65,14 @@ impl Decomposition {
     }
 }
 
+pub(crate) fn check_exponent(exponent: f64) -> Result<(), DistanceError> {
+    if exponent > 0.0 && exponent <= 2.0 {
+        Ok(())
+    } else {
+        Err(DistanceError::InvalidExponent(exponent))
+    }
+}
+
 /// PERMANOVA's sums of squares (Anderson 2001), which respond to the groups' centres.
 pub fn permanova(
     distances: &DistanceMatrix,
@@ -85,9 +93,7 @@ pub fn disco(
 ) -> Result<Decomposition, DistanceError> {
     let samples = distances.sample_count();
     DataError::check_shape("group labels", samples, groups.sample_count())?;
-    if !(exponent > 0.0 && exponent <= 2.0) {
-        return Err(DistanceError::InvalidExponent(exponent));
-    }
+    check_exponent(exponent)?;
     let (mut total, mut within) = (0.0, 0.0);
     for ((one, other), distance) in pairs::all(samples).zip(distances.condensed()) {
         let (term, group) = (distance.powf(exponent), groups.parts()[one]);

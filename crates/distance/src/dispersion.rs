@@ -1,5 +1,5 @@
 use fearless_simd::Level;
-use ratiomics_core::{DataError, Matrix, Partition, summary};
+use ratiomics_core::{DataError, Matrix, Partition, Relabelling, Statistic, summary};
 
 use crate::decomposition::Moments;
 use crate::median::{Cloud, MedianSearch};
@@ -46,6 +46,58 @@ pub fn permdisp(
         });
     }
     Ok(Dispersion { distances, decomposition: Decomposition::of_moments(moments.into_iter()) })
+}
+
+/// The F of [`permdisp`] as a [`Statistic`].
+///
+/// The centres are refitted on every relabelling, which makes the test exact under any design.
+/// vegan permutes the residuals about fixed centres instead.
+#[derive(Clone, Debug)]
+pub struct Permdisp {
+    ordination: Ordination,
+    groups: Partition,
+    centre: Centre,
+    observed: Dispersion,
+}
+
+impl Permdisp {
+    /// Takes the observed groups.
+    pub fn new(
+        ordination: Ordination,
+        groups: &Partition,
+        centre: Centre,
+    ) -> Result<Self, DistanceError> {
+        Ok(Self {
+            observed: permdisp(&ordination, groups, centre)?,
+            ordination,
+            groups: groups.clone(),
+            centre,
+        })
+    }
+
+    /// The spread of the observed groups.
+    pub fn observed(&self) -> &Dispersion {
+        &self.observed
+    }
+}
+
+impl Statistic for Permdisp {
+    type Scratch = ();
+
+    fn sample_count(&self) -> usize {
+        self.groups.sample_count()
+    }
+
+    fn evaluate(&self, batch: &[Relabelling], (): &mut (), values: &mut [f64]) {
+        for (value, relabelling) in values.iter_mut().zip(batch) {
+            let found = permdisp(
+                &self.ordination,
+                &self.groups.relabelled(&relabelling.sources),
+                self.centre,
+            );
+            *value = found.map_or(f64::NAN, |found| found.decomposition.f_ratio());
+        }
+    }
 }
 
 fn distances_to_centre(points: &Matrix, members: &[usize], centre: Centre) -> Vec<f64> {

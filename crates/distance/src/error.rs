@@ -14,6 +14,22 @@ pub enum DistanceError {
     InvalidExponent(f64),
     #[error("the eigendecomposition of the distances did not converge; check them for outliers")]
     NoConvergence,
+    #[error("principal coordinates of {0} samples would take too long; use at most 10,000")]
+    TooManySamples(usize),
+    #[error("UniFrac's α must be between 0 and 1, but is {0}")]
+    InvalidAlpha(f64),
+    #[error("{0} needs a tree; give one, or choose something else")]
+    NeedsTree(&'static str),
+    #[error(
+        "the tree lacks some branch lengths, which UniFrac and aMiSPU need; use a tree that has them"
+    )]
+    NoBranchLengths,
+    #[error("the covariates leave nothing of the outcome, or no residual, to test; leave some out")]
+    NothingLeft,
+    #[error(transparent)]
+    Tree(#[from] ratiomics_phylo::TreeError),
+    #[error(transparent)]
+    Transform(#[from] ratiomics_transform::TransformError),
     #[error(transparent)]
     Data(#[from] DataError),
 }

@@ -1,6 +1,8 @@
-use ratiomics_core::{DataError, Matrix, pairs};
+use ratiomics_core::{DataError, pairs};
+use rayon::prelude::*;
 
 use crate::DistanceError;
+use crate::triangle::Triangle;
 
 /// The distances between all pairs of samples: finite and at least 0, but not always metric.
 #[derive(Clone, Debug, PartialEq)]
@@ -22,13 +24,30 @@ impl DistanceMatrix {
         }
     }
 
-    /// Euclidean distances between rows. On centred log-ratios these are Aitchison distances.
-    pub fn euclidean(points: &Matrix) -> Result<Self, DistanceError> {
-        let distance = |(one, other)| {
-            let gaps = points.row(one).iter().zip(points.row(other)).map(|(x, y)| (x - y).powi(2));
-            gaps.sum::<f64>().sqrt()
+    /// Each distance replaced by its rank. Those equal to ten digits share the mean of their ranks.
+    pub fn ranked(mut self) -> Self {
+        // A distance and its place in one integer: half the memory of a pair, and faster to sort.
+        let place_bits = usize::BITS - self.condensed.len().leading_zeros();
+        let largest = self.condensed.iter().copied().fold(1e-300, f64::max);
+        let scale = 2_f64.powi((63 - place_bits).min(35) as i32) / largest;
+        let key = |(place, distance): (usize, &f64)| {
+            ((distance * scale + 0.5) as u64) << place_bits | place as u64
         };
-        Self::new(points.row_count(), pairs::all(points.row_count()).map(distance).collect())
+        let mut keys = Vec::from_iter(self.condensed.iter().enumerate().map(key));
+        keys.par_sort_unstable();
+        let mut below = 0;
+        for tied in keys.chunk_by(|one, other| one >> place_bits == other >> place_bits) {
+            let rank = below as f64 + (tied.len() + 1) as f64 / 2.0;
+            tied.iter()
+                .for_each(|key| self.condensed[(key & ((1 << place_bits) - 1)) as usize] = rank);
+            below += tied.len();
+        }
+        self
+    }
+
+    pub(crate) fn into_triangle(mut self, function: impl Fn(f64) -> f64) -> Triangle {
+        self.condensed.iter_mut().for_each(|value| *value = function(*value));
+        Triangle { samples: self.samples, values: self.condensed }
     }
 
     /// The number of samples.

@@ -25,6 +25,9 @@ impl Ordination {
     /// Principal coordinates (PCoA), longest axis first.
     pub fn principal(distances: &DistanceMatrix) -> Result<Self, DistanceError> {
         let samples = distances.sample_count();
+        if samples > 10_000 {
+            return Err(DistanceError::TooManySamples(samples));
+        }
         let halves = Matrix::from_fn(samples, samples, |i, k| -0.5 * distances.get(i, k).powi(2));
         let means = Vec::from_iter(halves.rows().map(summary::mean));
         let grand_mean = summary::mean(&means);

@@ -2,7 +2,7 @@ use ratiomics_permute::{NullHypothesis, Plan};
 use ratiomics_transform::{Prevalence, filter_by_prevalence};
 
 use crate::depth::even_out;
-use crate::{AnalysisError, DepthCheck, Finding, Method, Rarefy, Study};
+use crate::{AnalysisError, DepthCheck, Distance, Finding, Method, Rarefy, Study};
 
 /// The choices that apply to every method.
 #[derive(Clone, Copy, Default)]
@@ -26,6 +26,8 @@ pub struct Preparation {
     pub depth: DepthCheck,
     /// The filter that was applied.
     pub min_prevalence: Prevalence,
+    /// Whether that was the method's own.
+    pub has_own_filter: bool,
     /// The features that the filter dropped.
     pub rare_features: Vec<String>,
     /// The samples with too few reads for [`Rarefy::To`].
@@ -46,10 +48,7 @@ pub struct Analysis {
 /// Checks depth, filters, and tests. The order of the samples and features changes no bit.
 pub fn run(study: &Study, method: &Method, settings: &Settings) -> Result<Analysis, AnalysisError> {
     let preparation = Preparation::new(study, method, settings)?;
-    Ok(Analysis {
-        finding: method.run(&preparation.study, &preparation.hypothesis, &settings.plan)?,
-        preparation,
-    })
+    Ok(Analysis { finding: method.run(&preparation, &settings.plan)?, preparation })
 }
 
 /// Whether [`run`] gives p ≤ `level`. For simulations: it stops early where that is exact.
@@ -66,14 +65,22 @@ impl Preparation {
     /// The steps of [`run`] before the test.
     pub fn new(study: &Study, method: &Method, settings: &Settings) -> Result<Self, AnalysisError> {
         let study = study.sorted()?;
-        let (evened, depth) = even_out(study.clone(), settings.rarefy, settings.plan.seed)?;
+        let is_given = matches!(method, Method::Distance(_, Distance::Given));
+        let (evened, depth) = match is_given {
+            true => (study.clone(), DepthCheck::NOT_MADE),
+            false => even_out(study.clone(), settings.rarefy, settings.plan.seed)?,
+        };
         let min_prevalence =
             settings.min_prevalence.unwrap_or(method.prevalence(evened.table().samples().len()));
-        let filtered = filter_by_prevalence(evened.table(), min_prevalence)?;
-        let tested =
-            evened.narrowed(filtered.table, &filtered.samples, "that hold only rare features")?;
+        let tested = if is_given {
+            evened.clone()
+        } else {
+            let filtered = filter_by_prevalence(evened.table(), min_prevalence)?;
+            evened.narrowed(filtered.table, &filtered.samples, "that hold only rare features")?
+        };
         Ok(Self {
-            hypothesis: tested.hypothesis(method.terms())?,
+            hypothesis: method.hypothesis(&tested)?,
+            has_own_filter: settings.min_prevalence.is_none(),
             depth,
             min_prevalence,
             rare_features: evened.table().features_not_in(tested.table()),
@@ -85,6 +92,6 @@ impl Preparation {
 
     /// The last step of [`rejects`].
     pub fn rejects(&self, method: &Method, plan: &Plan, level: f64) -> Result<bool, AnalysisError> {
-        method.rejects(&self.study, &self.hypothesis, plan, level)
+        method.rejects(self, plan, level)
     }
 }

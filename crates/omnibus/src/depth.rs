@@ -6,7 +6,7 @@
 use std::num::NonZeroU64;
 
 use ratiomics_core::{Partition, Relabelling, Seed, Variable, summary};
-use ratiomics_permute::{NullOutcome, Plan, Terms, from_fn, null_distribution};
+use ratiomics_permute::{NullOutcome, PermuteError, Plan, Terms, from_fn, null_distribution};
 use ratiomics_transform::{matched_depths, rarefy, thin};
 
 use crate::{AnalysisError, Study};
@@ -14,6 +14,8 @@ use crate::{AnalysisError, Study};
 /// Depth counts as tied to the outcome below this p-value.
 const LEVEL: f64 = 0.05;
 const PERMUTATIONS: usize = 1999;
+/// Most studies are far from the level, which these few show.
+const FIRST_PERMUTATIONS: usize = 99;
 /// A continuous outcome is cut into bins of at least this many samples for matching depths.
 const SMALLEST_BIN: usize = 8;
 const MOST_BINS: usize = 10;
@@ -54,6 +56,8 @@ pub struct DepthCheck {
 }
 
 impl DepthCheck {
+    pub(crate) const NOT_MADE: Self =
+        Self { p_value: None, action: DepthAction::None, reads_kept: 1.0 };
     /// Whether depth was found to be tied to the outcome.
     pub fn is_confounded(&self) -> bool {
         self.p_value.is_some_and(|p| p < LEVEL)
@@ -68,7 +72,7 @@ pub(crate) fn even_out(
     let depths = study.table().depths();
     let p_value =
         study.table().holds_counts().then(|| rank_test(&study, &depths, seed)).transpose()?;
-    let check = DepthCheck { p_value, action: DepthAction::None, reads_kept: 1.0 };
+    let check = DepthCheck { p_value, ..DepthCheck::NOT_MADE };
 
     let seed = seed.purpose("thinning");
     let (study, action) = match rule {
@@ -97,7 +101,12 @@ fn rank_test(study: &Study, depths: &[f64], seed: Seed) -> Result<f64, AnalysisE
     }
     let middle = (depths.len() + 1) as f64 / 2.0;
     let ranks = Vec::from_iter(summary::ranks(depths).into_iter().map(|rank| rank - middle));
-    let hypothesis = study.hypothesis(Terms::Linear)?;
+    let hypothesis = match study.hypothesis(Terms::Linear) {
+        Err(PermuteError::TooManyGroups(_)) => {
+            study.clone().with_covariates(None)?.hypothesis(Terms::Linear)
+        }
+        other => other,
+    }?;
     let association =
         from_fn(depths.len(), |relabelling: &Relabelling| match hypothesis.outcome(relabelling) {
             NullOutcome::Groups(groups) => summary::dot(
@@ -110,9 +119,12 @@ fn rank_test(study: &Study, depths: &[f64], seed: Seed) -> Result<f64, AnalysisE
             }
             NullOutcome::Numbers(values) => summary::dot(&summary::ranks(&values), &ranks).abs(),
         });
-    let plan =
-        Plan { permutations: PERMUTATIONS, seed: seed.purpose("depth test"), ..Plan::default() };
-    Ok(null_distribution(&association, &hypothesis, &plan)?.p_value(0).get())
+    let p_value = |permutations| {
+        let plan = Plan { permutations, seed: seed.purpose("depth test"), ..Plan::default() };
+        null_distribution(&association, &hypothesis, &plan).map(|null| null.p_value(0).get())
+    };
+    let rough = p_value(FIRST_PERMUTATIONS)?;
+    Ok(if rough > 4.0 * LEVEL { rough } else { p_value(PERMUTATIONS)? })
 }
 
 /// The groups whose depths are to match.

@@ -11,6 +11,24 @@ use ratiomics_transform::TransformError;
 pub enum AnalysisError {
     #[error("{0} compares groups, but the outcome is continuous")]
     NeedsGroups(&'static str),
+    #[error(
+        "{0} cannot adjust for covariates; use PERMANOVA, or give a categorical covariate as strata"
+    )]
+    NoCovariates(&'static str),
+    #[error("Aitchison distance needs at least two usable features; lower the minimum prevalence")]
+    NoRatio,
+    #[error(
+        "sample {0:?} heads a column of the distances but no row; the matrix must be square, with the same IDs on both sides"
+    )]
+    NotSquare(String),
+    #[error(
+        "the distances between {0:?} and {1:?} are not those of a symmetric matrix with a zero diagonal; give the whole matrix, and distances rather than similarities"
+    )]
+    NotDistances(String, String),
+    #[error(transparent)]
+    Distance(#[from] ratiomics_distance::DistanceError),
+    #[error(transparent)]
+    Score(#[from] ratiomics_score::ScoreError),
     #[error("after dropping {dropped} samples {because}: {cause}")]
     AfterDropping { dropped: usize, because: &'static str, cause: DataError },
     #[error(transparent)]

@@ -1,4 +1,4 @@
-use ratiomics_core::{CountTable, Covariates, DataError, Outcome, Partition};
+use ratiomics_core::{CountTable, Covariates, DataError, Groups, Outcome, Partition};
 use ratiomics_permute::{Exchangeable, NullHypothesis, NullModel, PermuteError, Terms};
 use ratiomics_phylo::{Tree, TreeError};
 
@@ -102,6 +102,28 @@ impl Study {
                 outcome.clone(),
             ),
         })
+    }
+
+    pub(crate) fn freedman_lane(&self) -> Result<NullHypothesis, PermuteError> {
+        match &self.covariates {
+            Some(covariates) => NullHypothesis::freedman_lane(
+                &self.outcome,
+                covariates,
+                self.strata(),
+                self.subjects(),
+            ),
+            None => self.hypothesis(Terms::Linear),
+        }
+    }
+
+    /// The groups, which `who` cannot do without.
+    pub(crate) fn groups(&self, who: &'static str) -> Result<Groups, AnalysisError> {
+        self.outcome.groups().ok_or(AnalysisError::NeedsGroups(who))
+    }
+
+    /// The study of the given samples.
+    pub fn select(&self, samples: &[usize]) -> Result<Self, DataError> {
+        self.with_table(self.table.select_samples(samples)?, samples)
     }
 
     /// The study with its samples and features in the order of their IDs. Random draws then give

@@ -44,6 +44,8 @@ pub enum PermuteError {
          from its; leave out the covariate that stands for the outcome"
     )]
     Separation,
+    #[error("only statistics that were run with one design and one plan can be joined")]
+    DifferentRuns,
     #[error("the test was cancelled")]
     Cancelled,
     #[error(transparent)]

@@ -1,12 +1,12 @@
-use ratiomics_core::{Design, Generator, Outcome, Partition, Relabelling, Variable};
+use ratiomics_core::{Covariates, Design, Generator, Outcome, Partition, Relabelling, Variable};
 
-use crate::{Exchangeable, NullModel, PermuteError};
+use crate::{Exchangeable, NullModel, PermuteError, Regressors, Terms};
 
 /// "The outcome is not associated with the data": how to draw outcomes under that hypothesis, and
 /// what a statistic is to be given for each.
 #[derive(Clone, Debug)]
 pub enum NullHypothesis {
-    /// There are no covariates, and the statistic gets the relabelled outcome.
+    /// The statistic gets the relabelled outcome.
     Exchangeable(Exchangeable, Outcome),
     /// The statistic gets [`NullModel::refitted_residuals`].
     Refitted(NullModel),
@@ -24,7 +24,46 @@ pub enum NullOutcome {
     Numbers(Vec<f64>),
 }
 
+impl NullOutcome {
+    /// Its columns in a linear model that has an intercept.
+    pub fn columns(self) -> Vec<Vec<f64>> {
+        match self {
+            Self::Groups(groups) => groups.indicators(),
+            Self::Numbers(values) => vec![values],
+        }
+    }
+}
+
 impl NullHypothesis {
+    /// For a statistic that adjusts for the covariates itself, by Freedman and Lane's method: each
+    /// sample takes another's outcome and covariates together.
+    pub fn freedman_lane(
+        outcome: &Outcome,
+        covariates: &Covariates,
+        strata: Option<&Partition>,
+        subjects: Option<&Partition>,
+    ) -> Result<Self, PermuteError> {
+        let (variable, samples) = (outcome.variable(), outcome.variable().sample_count());
+        // Whatever leaves no valid null model leaves no valid test here either.
+        match NullModel::fit(outcome, covariates, strata, subjects, Terms::Linear) {
+            Err(PermuteError::TooManyGroups(_)) => {
+                drop(Regressors::new(covariates, strata.unwrap_or(&Partition::whole(samples)), 1)?)
+            }
+            other => drop(other?),
+        }
+        let columns = Vec::from_iter(
+            covariates
+                .iter()
+                .map(|(_, covariate)| covariate)
+                .chain([variable])
+                .map(Variable::partition),
+        );
+        let rows = Partition::new(
+            (0..samples)
+                .map(|sample| Vec::from_iter(columns.iter().map(|column| column.parts()[sample]))),
+        );
+        Ok(Self::Exchangeable(Exchangeable::new(&rows, strata, subjects)?, outcome.clone()))
+    }
     /// The hypothesis for independent samples without covariates.
     pub fn free(outcome: &Outcome) -> Result<Self, PermuteError> {
         Ok(Self::Exchangeable(

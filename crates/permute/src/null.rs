@@ -48,6 +48,44 @@ impl NullDistribution {
             .collect()
     }
 
+    /// The given columns.
+    pub fn select(&self, columns: impl IntoIterator<Item = usize>) -> Self {
+        let values = self
+            .values
+            .select(&Vec::from_iter(0..self.values.row_count()), &Vec::from_iter(columns));
+        Self::new(values, self.enumerated, self.seed)
+    }
+
+    /// The columns of several statistics side by side. They must have been run with one design and
+    /// one plan, which gives them the same relabellings.
+    pub fn join(parts: &[&Self]) -> Result<Self, PermuteError> {
+        let key = |part: &Self| (part.values.row_count(), part.enumerated, part.seed);
+        let first = parts
+            .first()
+            .filter(|first| parts.iter().all(|part| key(part) == key(first)))
+            .ok_or(PermuteError::DifferentRuns)?;
+        let row = |row| Vec::from_iter(parts.iter().flat_map(|part| part.values.row(row)).copied());
+        Ok(Self::new(
+            Matrix::from_rows((0..first.values.row_count()).map(row))?,
+            first.enumerated,
+            first.seed,
+        ))
+    }
+
+    /// Combines the columns into one: the smallest p-value in each row, negated so that larger is
+    /// more extreme. With K columns, no result is much below K / (B + 1).
+    pub fn minimum_p(&self) -> Self {
+        let mut smallest = Matrix::from_fn(self.values.row_count(), 1, |_, _| -1.0);
+        for column in 0..self.values.column_count() {
+            smallest
+                .values_mut()
+                .iter_mut()
+                .zip(self.row_p_values(column))
+                .for_each(|(value, p)| *value = value.max(-p));
+        }
+        Self::new(smallest, self.enumerated, self.seed)
+    }
+
     /// Combines the columns into one: the sum, in each row, of weight / p-value.
     ///
     /// Every row is treated alike, so the p-value of the result is exact however the columns are

@@ -1,4 +1,4 @@
-use ratiomics_core::summary;
+use ratiomics_core::{DataError, Seed, summary};
 use ratiomics_permute::{NullDistribution, NullHypothesis, PValue, Plan, null_distribution};
 
 use crate::{Clade, ForestStatistic, Predictors, Prepared, RfTestError, important_clades};
@@ -44,28 +44,40 @@ pub fn test(
         hypothesis,
         plan,
     )?;
-    let forests =
-        Vec::from_iter(prepared.forests.iter().enumerate().map(|(column, &(predictors, _))| {
-            ForestResult {
+    RfTestResult::new(null, prepared, hypothesis, plan.seed)
+}
+
+impl RfTestResult {
+    /// The second half of [`test()`], given the null distribution of its [`ForestStatistic`].
+    pub fn new(
+        null: NullDistribution,
+        prepared: &Prepared,
+        hypothesis: &NullHypothesis,
+        seed: Seed,
+    ) -> Result<Self, RfTestError> {
+        DataError::check_shape("forests", prepared.forests.len(), null.values().column_count())?;
+        let forests = Vec::from_iter(prepared.forests.iter().enumerate().map(
+            |(column, &(predictors, _))| ForestResult {
                 predictors,
                 error: null.observed(column).abs(),
                 null_error: summary::mean(&null.null_values(column)).abs(),
                 p_value: null.p_value(column),
-            }
-        }));
-    let stronger = |best: ForestResult, next: &ForestResult| {
-        if next.p_value.get() < best.p_value.get() { *next } else { best }
-    };
-    Ok(RfTestResult {
-        p_value: null.combine(&vec![1.0; forests.len()])?.p_value(0),
-        reported: forests.iter().fold(forests[0], stronger),
-        forests,
-        clades: important_clades(
-            prepared,
-            hypothesis,
-            MOST_CLADES,
-            plan.seed.purpose("importance"),
-        )?,
-        null,
-    })
+            },
+        ));
+        let stronger = |best: ForestResult, next: &ForestResult| {
+            if next.p_value.get() < best.p_value.get() { *next } else { best }
+        };
+        Ok(Self {
+            p_value: null.combine(&vec![1.0; forests.len()])?.p_value(0),
+            reported: forests.iter().fold(forests[0], stronger),
+            forests,
+            clades: important_clades(
+                prepared,
+                hypothesis,
+                MOST_CLADES,
+                seed.purpose("importance"),
+            )?,
+            null,
+        })
+    }
 }

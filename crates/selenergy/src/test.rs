@@ -44,31 +44,49 @@ pub fn test(
     options: &Options,
     plan: &Plan,
 ) -> Result<SelEnergyResult, SelEnergyError> {
-    let partition = groups.partition();
-    let null =
-        null_distribution(&SelEnergyStatistic::new(prepared, partition, options)?, design, plan)?;
-    let weights = Vec::from_iter(options.arms().iter().map(|arm| arm.weight()));
-    let p_value = null.combine(&weights)?.p_value(0);
+    let statistic = SelEnergyStatistic::new(prepared, groups.partition(), options)?;
+    SelEnergyResult::new(
+        null_distribution(&statistic, design, plan)?,
+        prepared,
+        groups,
+        design,
+        options,
+        plan,
+    )
+}
 
-    let arms = Vec::from_iter(options.arms().iter().enumerate().map(|(column, &arm)| ArmResult {
-        arm,
-        statistic: null.observed(column),
-        p_value: null.p_value(column),
-    }));
-    let evidence = |result: ArmResult| result.arm.weight() / result.p_value.get();
-    let stronger = |best, &next| if evidence(next) > evidence(best) { next } else { best };
-    let reported = arms.iter().fold(arms[0], stronger);
+impl SelEnergyResult {
+    /// The second half of [`test()`], given the null distribution of its [`SelEnergyStatistic`].
+    pub fn new(
+        null: NullDistribution,
+        prepared: &Prepared,
+        groups: &Groups,
+        design: &(impl Design + ?Sized),
+        options: &Options,
+        plan: &Plan,
+    ) -> Result<Self, SelEnergyError> {
+        let partition = groups.partition();
+        let weights = Vec::from_iter(options.arms().iter().map(|arm| arm.weight()));
+        let p_value = null.combine(&weights)?.p_value(0);
 
-    let tree = prepared.spanning_tree(partition)?;
-    let selection = prepared.search(&tree, partition, reported.arm, &options.search)?;
-    let ratios = Vec::from_iter(selection.kept.iter().map(|&rank| tree[rank]));
-    let quietly = Plan { progress: &Silent, ..*plan };
-    Ok(SelEnergyResult {
-        p_value,
-        reported,
-        arms,
-        signature: Signature::new(prepared, &ratios, groups)?,
-        scaled_combined_f: scaled_combined_f(prepared, &ratios, partition, design, &quietly)?,
-        null,
-    })
+        let arms = Vec::from_iter(options.arms().iter().enumerate().map(|(column, &arm)| {
+            ArmResult { arm, statistic: null.observed(column), p_value: null.p_value(column) }
+        }));
+        let evidence = |result: ArmResult| result.arm.weight() / result.p_value.get();
+        let stronger = |best, &next| if evidence(next) > evidence(best) { next } else { best };
+        let reported = arms.iter().fold(arms[0], stronger);
+
+        let tree = prepared.spanning_tree(partition)?;
+        let selection = prepared.search(&tree, partition, reported.arm, &options.search)?;
+        let ratios = Vec::from_iter(selection.kept.iter().map(|&rank| tree[rank]));
+        let quietly = Plan { progress: &Silent, ..*plan };
+        Ok(Self {
+            p_value,
+            reported,
+            arms,
+            signature: Signature::new(prepared, &ratios, groups)?,
+            scaled_combined_f: scaled_combined_f(prepared, &ratios, partition, design, &quietly)?,
+            null,
+        })
+    }
 }

@@ -4,6 +4,7 @@ use faer::{Mat, MatRef, Side};
 use rand::RngExt;
 use rand_distr::{Binomial, Distribution, Gamma, Open01, StandardNormal};
 use ratiomics_core::{Generator, Matrix};
+use ratiomics_phylo::{Node, Tree};
 use ratiomics_transform::Composition;
 
 pub(crate) fn normal(generator: &mut Generator) -> f64 {
@@ -41,6 +42,23 @@ pub(crate) fn multinomial(
             Binomial::new(depth, *count).expect("chances are within [0, 1]").sample(generator);
         (*count, depth) = (reads as f64, depth - reads);
     }
+}
+
+/// A tree that joins random pairs of `tips`, with uniform branch lengths.
+pub(crate) fn coalescent(tips: &[String], generator: &mut Generator) -> Tree {
+    let mut nodes =
+        Vec::from_iter(tips.iter().map(|label| Node { label: label.clone(), ..Node::default() }));
+    let mut open = Vec::from_iter(0..nodes.len());
+    while open.len() > 1 {
+        for _ in 0..2 {
+            let child = open.swap_remove(generator.random_range(0..open.len()));
+            (nodes[child].parent, nodes[child].length) =
+                (Some(nodes.len()), Some(generator.random()));
+        }
+        open.push(nodes.len());
+        nodes.push(Node::default());
+    }
+    Tree::new(nodes).expect("the tips differ, and all are joined")
 }
 
 /// A multivariate normal distribution with mean zero, held as its eigendecomposition.

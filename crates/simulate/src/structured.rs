@@ -1,9 +1,9 @@
 use rand::RngExt;
 use rand::seq::SliceRandom;
-use ratiomics_core::{Generator, Matrix, Partition, Scenario, Seed};
+use ratiomics_core::{Covariates, Generator, Matrix, Partition, Scenario, Seed, Variable};
 
 use crate::data::two_groups;
-use crate::draw::{multinomial, normal, proportions};
+use crate::draw::{coalescent, multinomial, normal, proportions};
 use crate::{SimulateError, Simulated};
 
 /// How the 60 samples of a [`StructuredNull`] depend on each other. Groups are always unequal.
@@ -17,27 +17,38 @@ pub enum Structure {
     Subjects,
     /// The same subjects, but the eight largest have samples in both groups.
     MixedSubjects,
+    /// Independent samples, with a covariate that acts on both the outcome and every feature.
+    Confounded,
+    /// Independent samples, whose depth rises with the outcome: fourfold between the groups.
+    UnequalDepth,
 }
 
-/// Sparse counts in which the groups do not differ, but strata or subjects do. A test that ignores
+/// Sparse counts in which the groups do not differ, but something that goes with them does. A test that ignores
 /// them rejects far too often.
 #[derive(Clone, Copy, Debug)]
 pub struct StructuredNull {
     structure: Structure,
     features: usize,
+    is_continuous: bool,
 }
 
 impl StructuredNull {
     /// Takes the number of features.
     pub fn new(structure: Structure, features: usize) -> Result<Self, SimulateError> {
         SimulateError::check_count("features", 4, features)?;
-        Ok(Self { structure, features })
+        Ok(Self { structure, features, is_continuous: false })
+    }
+
+    /// Replaces the groups by a number: 2 in group B, plus standard normal noise. A subject with one
+    /// group keeps one number.
+    pub fn continuous(self) -> Self {
+        Self { is_continuous: true, ..self }
     }
 
     /// For each stratum or subject, its size and how many of its samples are in group B.
     fn clusters(&self, generator: &mut Generator) -> Vec<(usize, usize)> {
         match self.structure {
-            Structure::Free => vec![(60, 20)],
+            Structure::Free | Structure::Confounded | Structure::UnequalDepth => vec![(60, 20)],
             Structure::Strata => vec![(12, 9), (18, 6), (30, 5)],
             Structure::Subjects | Structure::MixedSubjects => {
                 let constant = if self.structure == Structure::Subjects { 20 } else { 12 };
@@ -59,26 +70,65 @@ impl Scenario for StructuredNull {
 
     fn generate(&self, seed: Seed) -> (Simulated, ()) {
         let generator = &mut seed.generator();
-        let (mut cluster_of, mut in_b) = (Vec::new(), Vec::new());
+        let (mut cluster_of, mut in_b, mut numbers) = (Vec::new(), Vec::new(), Vec::new());
         for (cluster, (size, cases)) in self.clusters(generator).into_iter().enumerate() {
             cluster_of.extend(std::iter::repeat_n(cluster, size));
             in_b.extend((0..size).map(|sample| sample < cases));
+            let shared = (cases % size == 0).then(|| normal(generator));
+            numbers.extend((0..size).map(|sample| {
+                2.0 * f64::from(sample < cases) + shared.unwrap_or_else(|| normal(generator))
+            }));
         }
         let clusters = Partition::new(&cluster_of);
 
-        let means = Vec::from_iter((0..self.features).map(|_| 2.0 * normal(generator)));
+        let mut z = vec![0.0; in_b.len()];
+        if self.structure == Structure::Confounded {
+            z.fill_with(|| normal(generator));
+            in_b = z
+                .iter()
+                .map(|z| generator.random::<f64>() * (1.0 + (0.5 - z).exp()) < 1.0)
+                .collect();
+            numbers = z.iter().map(|z| z + normal(generator)).collect();
+        }
+        let means = Vec::from_iter(
+            (0..self.features).map(|_| (2.0 * normal(generator), 0.5 * normal(generator))),
+        );
         let effects =
             Matrix::from_fn(clusters.part_count(), self.features, |_, _| normal(generator));
         let logs = Matrix::from_fn(in_b.len(), self.features, |sample, feature| {
-            means[feature] + effects[(cluster_of[sample], feature)] + normal(generator)
+            means[feature].0
+                + means[feature].1 * z[sample]
+                + effects[(cluster_of[sample], feature)]
+                + normal(generator)
         });
-        let counts = proportions(&logs).map_rows(self.features, |proportions, counts| {
-            multinomial(proportions, generator.random_range(1000..4000), counts, generator);
-        });
+        let (proportions, mut counts) =
+            (proportions(&logs), Matrix::zeros(in_b.len(), self.features));
+        for sample in 0..in_b.len() {
+            let doublings =
+                if self.is_continuous { numbers[sample] } else { 2.0 * f64::from(in_b[sample]) };
+            let factor = if self.structure == Structure::UnequalDepth {
+                (doublings - 2.0).exp2()
+            } else {
+                1.0
+            };
+            multinomial(
+                proportions.row(sample),
+                (factor * generator.random_range(1000.0..4000.0)).ceil() as u64,
+                counts.row_mut(sample),
+                generator,
+            );
+        }
 
-        let mut data = Simulated::new(counts, two_groups(in_b));
+        let mut data = Simulated::new(
+            counts,
+            if self.is_continuous { Variable::Continuous(numbers) } else { two_groups(in_b) },
+        );
+        data.tree = Some(coalescent(data.table.features(), generator));
         match self.structure {
-            Structure::Free => {}
+            Structure::Free | Structure::UnequalDepth => {}
+            Structure::Confounded => {
+                data.covariates = Covariates::new([("z", Variable::Continuous(z))]).ok()
+            }
             Structure::Strata => data.strata = Some(clusters),
             Structure::Subjects | Structure::MixedSubjects => data.subjects = Some(clusters),
         }

@@ -52,6 +52,7 @@ pub struct Synthetic {
     dimensions: usize,
     sizes: [usize; 2],
     hypothesis: Hypothesis,
+    effect: f64,
 }
 
 impl Synthetic {
@@ -65,7 +66,16 @@ impl Synthetic {
         let least = if kind == SyntheticKind::SparseCounts { 11 } else { 4 };
         SimulateError::check_count("dimensions", least, dimensions)?;
         SimulateError::check_count("samples in each group", 2, sizes[0].min(sizes[1]))?;
-        Ok(Self { kind, dimensions, sizes, hypothesis })
+        Ok(Self { kind, dimensions, sizes, hypothesis, effect: 1.0 })
+    }
+
+    /// Multiplies the difference between the groups' means and covariances in scenarios 3 to 5.
+    pub fn scaled(self, effect: f64) -> Result<Self, SimulateError> {
+        if effect.is_finite() {
+            Ok(Self { effect, ..self })
+        } else {
+            Err(SimulateError::InvalidSignal)
+        }
     }
 
     fn sample_count(&self) -> usize {
@@ -124,11 +134,14 @@ impl Synthetic {
             SyntheticKind::Spread => (1.0, (samples as f64).sqrt().recip(), 32.0),
             _ => (0.0, (d as f64).ln() / 3.0, 32.0 / (d * d) as f64),
         };
+        let mean_b = mean_a + self.effect * (mean_b - mean_a);
         let band = if self.kind == SyntheticKind::SparseShift { 0.0 } else { 0.2 };
         let base =
             Mat::from_fn(d, d, |j, k| [1.0, band].get(j.abs_diff(k)).copied().unwrap_or(0.0));
         let noise = Matrix::from_fn(d, d, |_, _| generator.random_range(0.0..largest_noise));
-        let noisy = Mat::from_fn(d, d, |j, k| base[(j, k)] + noise[(j, k)].midpoint(noise[(k, j)]));
+        let noisy = Mat::from_fn(d, d, |j, k| {
+            base[(j, k)] + self.effect * noise[(j, k)].midpoint(noise[(k, j)])
+        });
 
         let (a, b) = (Gaussian::nearest(base.as_ref()), Gaussian::nearest(noisy.as_ref()));
         let ridge = a.least_variance().min(b.least_variance()) + 0.05;

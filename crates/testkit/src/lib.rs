@@ -141,6 +141,14 @@ pub fn assert_same_distribution(values: &[f64], mean: f64, deviation: f64) {
     );
 }
 
+/// Asserts that two Monte Carlo p-values, each from at least this many permutations, agree within
+/// four standard errors.
+#[track_caller]
+pub fn assert_same_p(found: f64, expected: f64, permutations: usize) {
+    let (p, count) = (found.midpoint(expected), permutations as f64);
+    assert_close(found, expected, 4.0 * (2.0 * p * (1.0 - p) / count).sqrt() + 1.0 / count);
+}
+
 /// Runs `work` on a pool of `threads` threads.
 pub fn on_threads<T: Send>(threads: usize, work: impl FnOnce() -> T + Send) -> T {
     rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(work)

@@ -7,7 +7,7 @@ use ratiomics_proportion::{Difference, Estimate, ModelFit, Pair};
 use serde_json::{Value, json};
 
 use super::Group;
-use crate::output::Results;
+use crate::output::{Results, folder_name};
 use crate::table::{Cell, Tsv, write_matrix};
 use crate::words::{count, rounded};
 
@@ -101,19 +101,6 @@ fn model_record(model: &ModelFit) -> Value {
         "penalty": model.lasso.as_ref().map(|(penalty, _)| penalty.get()),
         "path": Vec::from_iter(path),
     })
-}
-
-/// A label as a folder name that is safe on any system, and unlike those `taken`.
-fn folder_name(label: &str, taken: &mut HashSet<String>) -> String {
-    let mut name: String = label
-        .chars()
-        .take(50)
-        .map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' })
-        .collect();
-    while !taken.insert(name.to_lowercase()) {
-        name.push('_');
-    }
-    name
 }
 
 fn add_tables<'a>(

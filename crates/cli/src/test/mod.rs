@@ -1,15 +1,21 @@
 //! `ratiomics test`
 
+mod comparators;
+mod family;
 mod flags;
 mod forest;
+mod omnibus;
 mod selenergy;
 mod summary;
 
 use anyhow::{Context, Result};
 use ratiomics_core::{Covariates, Outcome};
 use ratiomics_io::Dataset;
-use ratiomics_omnibus::{Finding, Rarefy, Settings, Study};
-use ratiomics_permute::Plan;
+use ratiomics_omnibus::{
+    Analysis, AnalysisError, Finding, Method, Rarefy, Settings, Study, run_family,
+};
+use ratiomics_permute::{PermuteError, Plan};
+use ratiomics_score::ScoreError;
 
 use ratiomics_transform::Prevalence;
 
@@ -18,11 +24,13 @@ use crate::dropped::Dropped;
 use crate::input::{self, Input, OutcomeType, SeedFlag, parse_prevalence};
 use crate::output::{Output, Results};
 use crate::progress::Bar;
+use crate::words::{describe_outcome, flag_value};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
-    ratiomics test --method selenergy --table table.tsv --metadata metadata.tsv --outcome group\n  \
-    ratiomics test --method selenergy --table table.tsv --metadata metadata.tsv --outcome visit --subject patient")]
+    ratiomics test --table table.tsv --metadata metadata.tsv --outcome group\n  \
+    ratiomics test --table table.tsv --metadata metadata.tsv --outcome visit --subject patient")]
+#[command(mut_arg("table", |table| table.required(false).required_unless_present("distances")))]
 pub struct Args {
     /// Metadata column to test
     #[arg(long, value_name = "COLUMN", requires = "metadata")]
@@ -43,6 +51,14 @@ pub struct Args {
     /// Column that tells which samples come from one subject, cage or other unit
     #[arg(long, value_name = "COLUMN")]
     subject: Option<String>,
+
+    /// Also test each pair of groups, and adjust those p-values
+    #[arg(long)]
+    pairwise: bool,
+
+    /// Test within each level of this column, such as a visit, and adjust the p-values
+    #[arg(long, value_name = "COLUMN")]
+    by: Option<String>,
 
     /// Number of relabellings; a design that allows no more is enumerated
     #[arg(long, value_name = "N", default_value_t = Plan::default().permutations)]
@@ -85,6 +101,7 @@ impl Args {
             .chain(&self.covariates)
             .chain(&self.strata)
             .chain(&self.subject)
+            .chain(&self.by)
             .map(String::as_str)
             .collect()
     }
@@ -110,28 +127,98 @@ impl Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let method = args.method.resolve()?;
-    let dataset = args.input.load(&args.columns())?;
+    let dataset = match &args.method.distances {
+        Some(matrix) => args.input.load_square(matrix, &args.columns())?,
+        None => args.input.load(&args.columns())?,
+    };
     let dropped = Dropped::new(&dataset);
     let analyse = || {
+        let by = args
+            .by
+            .as_ref()
+            .map(|column| anyhow::Ok(input::metadata(&dataset)?.factor(column)?))
+            .transpose()?;
         let study = args.study(dataset)?;
         args.output.prepare()?;
         let plan =
             Plan { permutations: args.permutations, seed: args.seed.get(), progress: &Bar::new() };
         let settings = Settings { min_prevalence: args.min_prevalence, rarefy: args.rarefy, plan };
-        anyhow::Ok(ratiomics_omnibus::run(&study, &method, &settings)?)
+        // The levels of --by are often repeated measures, which must not be pooled unasked.
+        let whole = match by
+            .is_none()
+            .then(|| ratiomics_omnibus::run(&study, &method, &settings))
+            .transpose()
+        {
+            Err(
+                AnalysisError::Permute(PermuteError::TooManyGroups(_))
+                | AnalysisError::Score(ScoreError::TooManyGroups(_)),
+            ) if args.pairwise => None,
+            whole => whole?,
+        };
+        let parts = (args.pairwise || by.is_some())
+            .then(|| run_family(&study, &method, &settings, by.as_ref(), args.pairwise));
+        anyhow::Ok((study, whole, parts.transpose()?))
     };
     // Dropped samples are often why too few are left.
-    let analysis = analyse().inspect_err(|_| dropped.warn())?;
+    let (study, whole, parts) = analyse().inspect_err(|_| dropped.warn())?;
 
     let mut results = Results::new("test");
-    summary::describe(&mut results, args, &method, &analysis, dropped);
+    match &whole {
+        Some(analysis) => describe(&mut results, args, &method, analysis, dropped),
+        None => describe_parts_alone(
+            &mut results,
+            args,
+            &method,
+            &study,
+            family::overall_p(parts.as_deref().unwrap_or_default()),
+            dropped,
+        ),
+    }
+    if let Some(parts) = &parts {
+        family::describe(&mut results, args, &method, parts);
+    }
+    let inputs =
+        Vec::from_iter(args.input.paths().into_iter().chain(args.method.distances.as_deref()));
+    args.output.deliver(results, &inputs)
+}
+
+fn describe<'a>(
+    results: &mut Results<'a>,
+    args: &Args,
+    method: &Method,
+    analysis: &'a Analysis,
+    dropped: Dropped,
+) {
+    summary::describe(results, args, method, analysis, dropped);
     let (study, is_significant) =
         (&analysis.preparation.study, analysis.finding.p_value().get() <= summary::LEVEL);
     match &analysis.finding {
-        Finding::SelEnergy(result) => {
-            selenergy::describe(&mut results, result, study, is_significant)
-        }
-        Finding::Forest(result) => forest::describe(&mut results, result, study, is_significant),
+        Finding::Omnibus(result) => omnibus::describe(results, result, study, is_significant),
+        Finding::SelEnergy(result) => selenergy::describe(results, result, study, is_significant),
+        Finding::Forest(result) => forest::describe(results, result, study, is_significant),
+        Finding::Distance(result) => comparators::describe_distance(results, result, study),
+        Finding::Score(result) => comparators::describe_scores(results, result),
     }
-    args.output.deliver(results, &args.input.paths())
+}
+
+/// The head of the results where only parts of the study were tested.
+fn describe_parts_alone(
+    results: &mut Results,
+    args: &Args,
+    method: &Method,
+    study: &Study,
+    p: f64,
+    dropped: Dropped,
+) {
+    results.set("method", flag_value(args.method.name));
+    results.set("samples", study.table().samples().len());
+    results.set("features", study.table().features().len());
+    results.set("permutations", args.permutations);
+    results.set("seed", args.seed.get().get());
+    results.set("statistic", None::<f64>);
+    results.set("p_value", p);
+    summary::headline(results, args, method, p);
+    results.item("p-value", "the smallest of the adjusted ones below");
+    describe_outcome(results, &args.outcome, study.outcome().variable());
+    dropped.report(results);
 }

@@ -1,7 +1,11 @@
 //! What every test reports: its p-value, and how the study was prepared and relabelled.
 
+use std::collections::BTreeMap;
+
 use ratiomics_core::{Matrix, Variable};
-use ratiomics_omnibus::{Analysis, DepthAction, DepthCheck, Method, Preparation};
+use ratiomics_omnibus::{
+    Analysis, DepthAction, DepthCheck, Distance, DistanceTest, Method, Preparation, Study,
+};
 use ratiomics_permute::{NullHypothesis, PValue, SubjectCounts};
 use serde_json::json;
 
@@ -31,18 +35,16 @@ pub fn describe(
     results.set("seed", p.seed().get());
     results.set("statistic", finding.statistic());
 
-    let verdict =
-        if p.get() <= LEVEL { "the community is" } else { "no evidence that the community is" };
-    results.say(format!(
-        "{}: {verdict} associated with {} (p = {})\n",
-        method.title(),
-        args.outcome,
-        rounded(p.get())
-    ));
+    headline(results, args, method, p.get());
     describe_p_value(results, p);
     describe_outcome(results, &args.outcome, preparation.study.outcome().variable());
     describe_covariates(results, preparation);
     describe_design(results, args, preparation);
+    if matches!(method, Method::Distance(_, Distance::Given)) {
+        results.set("features", None::<usize>);
+        results.item("Depth", "could not be checked, because distances do not show it");
+        return dropped.report(results);
+    }
     describe_depth(results, &preparation.depth);
 
     let before_filter = samples + preparation.emptied_samples.len();
@@ -57,6 +59,32 @@ pub fn describe(
     dropped.add_samples(&preparation.shallow_samples, "has too few reads to rarefy");
     dropped.add_samples(&preparation.emptied_samples, "holds only rare features");
     dropped.report(results);
+}
+
+pub fn headline(results: &mut Results, args: &Args, method: &Method, p: f64) {
+    let subject = if matches!(method, Method::Distance(DistanceTest::Permdisp, _)) {
+        "community's spread"
+    } else {
+        "community"
+    };
+    let doubt = if p <= LEVEL { "" } else { "no evidence that " };
+    results.say(format!(
+        "{}: {doubt}the {subject} is associated with {} (p = {})\n",
+        method.title(),
+        args.outcome,
+        rounded(p)
+    ));
+}
+
+/// Gives each group's mean distance to its centre.
+pub fn describe_spreads(results: &mut Results, study: &Study, spreads: &[f64], verdict: &str) {
+    let Variable::Categorical(factor) = study.outcome().variable() else { return };
+    let spreads = BTreeMap::from_iter(factor.levels().iter().zip(spreads));
+    let listed = Vec::from_iter(
+        spreads.iter().map(|(name, &&spread)| format!("{name} {}", rounded(spread))),
+    );
+    results.item("Spread", format!("{verdict}mean distance to the centre: {}", listed.join(", ")));
+    results.set("spreads", json!(spreads));
 }
 
 fn describe_p_value(results: &mut Results, p: PValue) {
@@ -104,16 +132,11 @@ pub fn write_null<'a>(results: &mut Results, names: impl Iterator<Item = &'a str
 }
 
 fn describe_covariates(results: &mut Results, preparation: &Preparation) {
-    let (Some(covariates), Some(model)) =
-        (preparation.study.covariates(), preparation.hypothesis.model())
-    else {
-        return;
-    };
+    let Some(covariates) = preparation.study.covariates() else { return };
+    let degree = preparation.hypothesis.model().map_or(1, |model| model.degree());
     let terms = Vec::from_iter(covariates.iter().map(|(name, variable)| match variable {
         Variable::Categorical(factor) => (name, count(factor.levels().len(), "level")),
-        Variable::Continuous(_) => {
-            (name, ["linear", "quadratic", "cubic"][model.degree() - 1].into())
-        }
+        Variable::Continuous(_) => (name, ["linear", "quadratic", "cubic"][degree - 1].into()),
     }));
     let listed = Vec::from_iter(terms.iter().map(|(name, term)| format!("{name} ({term})")));
     results.item("Covariates", listed.join(", "));

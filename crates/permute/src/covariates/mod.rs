@@ -66,13 +66,7 @@ impl NullModel {
         DataError::check_shape("covariate values", samples, covariates.sample_count())?;
         DataError::check_shape("stratum labels", samples, strata.sample_count())?;
         DataError::check_shape("subject labels", samples, units.sample_count())?;
-        let named =
-            covariates.iter().map(|(name, variable)| (format!("covariate {name:?}"), variable));
-        for (what, variable) in [("the outcome".into(), outcome)].into_iter().chain(named) {
-            if !variable.partition().is_constant_within(&units) {
-                return Err(PermuteError::VariesWithinSubject(what));
-            }
-        }
+        check_constant_within(&units, outcome, covariates)?;
 
         let members = units.members();
         let representatives = Vec::from_iter(members.iter().map(|samples| samples[0]));
@@ -163,6 +157,18 @@ impl NullModel {
         });
         Ok(adjusted.transposed())
     }
+}
+
+/// Refuses an outcome or covariate that varies within a subject.
+fn check_constant_within(
+    subjects: &Partition,
+    outcome: &Variable,
+    covariates: &Covariates,
+) -> Result<(), PermuteError> {
+    let named = covariates.iter().map(|(name, variable)| (format!("covariate {name:?}"), variable));
+    let mut all = [("the outcome".into(), outcome)].into_iter().chain(named);
+    all.find(|(_, variable)| !variable.partition().is_constant_within(subjects))
+        .map_or(Ok(()), |(what, _)| Err(PermuteError::VariesWithinSubject(what)))
 }
 
 /// The fit of the highest degree that the data can bear.

@@ -1,11 +1,9 @@
 use faer::linalg::solvers::Solve;
 use faer::{Col, Mat, Side};
-use ratiomics_core::{Covariates, DataError, Matrix, Partition, Variable, summary};
+use ratiomics_core::{Basis, Covariates, DataError, Matrix, Partition, Variable, summary};
 
 use crate::PermuteError;
 
-/// A column is redundant if less than this share of its variation is its own.
-const COLLINEAR: f64 = 1e-12;
 /// Where groups are separated the likelihood has no maximum. By now the fit is at its limit.
 const MOST_STEPS: usize = 40;
 
@@ -39,43 +37,34 @@ impl Regressors {
     ) -> Result<Self, PermuteError> {
         let rows = covariates.sample_count();
         DataError::check_shape("stratum labels", rows, strata.sample_count())?;
-        let mut basis: Vec<Vec<f64>> = Vec::new();
-        let mut add = |mut column: Vec<f64>| {
-            let whole = summary::sum_of_squares(&column);
-            // Twice, since one pass of Gram–Schmidt leaves rounding error along the earlier columns.
-            for _ in 0..2 {
-                centre_within(strata, &vec![1.0; rows], &mut column);
-                for earlier in &basis {
-                    let overlap = summary::dot(&column, earlier);
-                    column
-                        .iter_mut()
-                        .zip(earlier)
-                        .for_each(|(value, earlier)| *value -= overlap * earlier);
-                }
-            }
-            let own = summary::dot(&column, &column);
-            let is_new = own > COLLINEAR * whole;
-            basis.extend(is_new.then(|| column.iter().map(|value| value / own.sqrt()).collect()));
-            is_new
-        };
+        let mut basis = Basis::new(strata);
 
         for (name, variable) in covariates.iter() {
             if variable.partition().part_count() < 2 {
                 return Err(PermuteError::ConstantCovariate(name.into()));
             }
-            let added =
-                columns(variable, 1).into_iter().map(&mut add).filter(|&is_new| is_new).count();
+            let added = variable
+                .columns()
+                .into_iter()
+                .map(|column| basis.push(column))
+                .filter(|&is_new| is_new)
+                .count();
             if added == 0 && !variable.partition().is_constant_within(strata) {
                 return Err(PermuteError::Collinear(name.into()));
             }
         }
         for power in 2..=degree {
-            covariates
-                .iter()
-                .flat_map(|(_, variable)| columns(variable, power))
-                .for_each(|column| _ = add(column));
+            for (_, variable) in covariates.iter() {
+                if let Variable::Continuous(mut values) = variable.clone() {
+                    summary::standardise(&mut values);
+                    basis.push(values.into_iter().map(|value| value.powi(power as i32)).collect());
+                }
+            }
         }
-        Ok(Self { basis: Matrix::new(basis.len(), rows, basis.concat())?, strata: strata.clone() })
+        Ok(Self {
+            basis: Matrix::new(basis.columns().len(), rows, basis.columns().concat())?,
+            strata: strata.clone(),
+        })
     }
 
     /// The number of columns, without the intercepts.
@@ -177,24 +166,6 @@ impl Regressors {
         );
         centre_within(&self.strata, weights, &mut residuals);
         (slopes, values.iter().zip(residuals).map(|(value, residual)| value - residual).collect())
-    }
-}
-
-/// The columns that `variable` adds to the model at one power.
-fn columns(variable: &Variable, power: usize) -> Vec<Vec<f64>> {
-    match variable {
-        Variable::Categorical(factor) if power == 1 => {
-            let indicator = |level| {
-                factor.partition().parts().iter().map(|&part| f64::from(part == level)).collect()
-            };
-            (1..factor.levels().len() as u32).map(indicator).collect()
-        }
-        Variable::Categorical(_) => Vec::new(),
-        Variable::Continuous(values) => {
-            let mut values = values.clone();
-            summary::standardise(&mut values);
-            vec![values.into_iter().map(|value| value.powi(power as i32)).collect()]
-        }
     }
 }
 

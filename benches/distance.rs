@@ -1,0 +1,63 @@
+//! Distance tests with 999 permutations, from a distance matrix, and UniFrac, all on one core.
+//!
+//! `peers/distance.R` and `peers/distance.py` time vegan, energy and scikit-bio on the same work.
+#![allow(missing_docs, reason = "criterion's macros define public items")]
+
+use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
+use rand::RngExt;
+use ratiomics_core::{Covariates, Factor, Groups, Matrix, Outcome, Seed, Statistic, Variable};
+use ratiomics_distance::{DistanceMatrix, GroupStatistic, Kernel, Permanova, UniFrac};
+use ratiomics_permute::{NullHypothesis, Plan, null_distribution};
+use ratiomics_testkit::{external, table};
+
+fn p_value(statistic: &impl Statistic, hypothesis: &NullHypothesis) -> f64 {
+    null_distribution(statistic, hypothesis, &Plan::default()).unwrap().p_value(0).get()
+}
+
+fn distance(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("distance");
+    group.sample_size(10).sampling_mode(SamplingMode::Flat);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let mut time = |name: &str, work: &(dyn Fn() -> f64 + Sync)| {
+        group.bench_function(name, |bencher| bencher.iter(|| pool.install(work)));
+    };
+
+    let mut generator = Seed::DEFAULT.generator();
+    for samples in [500, 4000] {
+        let points = Matrix::from_fn(samples, 20, |_, _| generator.random());
+        let distances = DistanceMatrix::bray_curtis(&points).unwrap();
+        let groups =
+            Groups::new(Factor::new((0..samples).map(|sample| ["a", "b"][sample % 2]))).unwrap();
+        let outcome = Outcome::from(groups.clone());
+        let free = NullHypothesis::free(&outcome).unwrap();
+        let permanova =
+            || Permanova::new(Kernel::of_distances(distances.clone()), &outcome).unwrap();
+        time(&format!("permanova_{samples}"), &|| p_value(&permanova(), &free));
+        if samples == 500 {
+            let z =
+                Covariates::new([("z", Variable::Continuous(points.column(0).collect()))]).unwrap();
+            let hypothesis = || NullHypothesis::freedman_lane(&outcome, &z, None, None).unwrap();
+            time("permanova_covariate", &|| {
+                p_value(&permanova().adjusted(&z, None).unwrap(), &hypothesis())
+            });
+            time("anosim", &|| {
+                p_value(&GroupStatistic::anosim(distances.clone(), &groups).unwrap(), &free)
+            });
+            time("energy", &|| {
+                p_value(&GroupStatistic::energy(distances.clone(), &groups, 1.0).unwrap(), &free)
+            });
+        }
+    }
+    if let Some(folder) = external("gut_standin") {
+        let (table, tree) = (
+            table(&folder.join("table.tsv")),
+            std::fs::read_to_string(folder.join("tree.nwk")).unwrap().parse().unwrap(),
+        );
+        time("weighted_unifrac", &|| {
+            DistanceMatrix::unifrac(&table, &tree, UniFrac::Weighted).unwrap().get(0, 1)
+        });
+    }
+}
+
+criterion_group!(benches, distance);
+criterion_main!(benches);

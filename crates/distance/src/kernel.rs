@@ -1,0 +1,81 @@
+use ratiomics_core::{Basis, Matrix, Partition, pairs, summary};
+
+use crate::DistanceMatrix;
+use crate::triangle::Triangle;
+
+/// Gower's centred matrix G = −½ J D² J of some distances D: how their variation is laid out over
+/// the samples. G itself is never formed.
+#[derive(Clone, Debug)]
+pub struct Kernel(Form);
+
+#[derive(Clone, Debug)]
+enum Form {
+    Squares(Triangle),
+    /// G = X Xᵀ, with the columns of X centred.
+    Points(Matrix),
+}
+
+impl Kernel {
+    /// Takes over the memory of `distances`.
+    pub fn of_distances(distances: DistanceMatrix) -> Self {
+        Self(Form::Squares(distances.into_triangle(|distance| distance * distance)))
+    }
+
+    /// For the Euclidean distances between rows. Keeps the coordinates where they are the smaller.
+    pub fn of_points(points: &Matrix) -> Result<Self, crate::DistanceError> {
+        if 2 * points.column_count() >= points.row_count() {
+            return DistanceMatrix::euclidean(points).map(Self::of_distances);
+        }
+        let (whole, mut axes) = (Partition::whole(points.row_count()), points.transposed());
+        (0..axes.row_count()).for_each(|axis| Basis::new(&whole).remove_from(axes.row_mut(axis)));
+        Ok(Self(Form::Points(axes.transposed())))
+    }
+
+    /// The number of samples.
+    pub fn sample_count(&self) -> usize {
+        match &self.0 {
+            Form::Squares(squares) => squares.samples,
+            Form::Points(points) => points.row_count(),
+        }
+    }
+
+    /// vᵀ G v for each row v of `vectors`, all in one matrix product. Each row must sum to 0. For a
+    /// row of length 1, that is the sum of squares which it explains.
+    pub fn explained(&self, vectors: &Matrix) -> Vec<f64> {
+        match &self.0 {
+            Form::Squares(squares) => squares
+                .times(vectors)
+                .rows()
+                .zip(vectors.rows())
+                .map(|(image, v)| -summary::dot(image, v))
+                .collect(),
+            Form::Points(points) => vectors
+                .times(points.view())
+                .rows()
+                .map(|image| summary::dot(image, image))
+                .collect(),
+        }
+    }
+
+    /// The sum of squares within `parts`; for a single part, the total.
+    pub fn within(&self, parts: &Partition) -> f64 {
+        let (part_of, sizes) = (parts.parts(), parts.sizes());
+        match &self.0 {
+            Form::Squares(squares) if sizes.len() == 1 => squares.total() / sizes[0] as f64,
+            Form::Squares(squares) => {
+                let inside = pairs::all(squares.samples)
+                    .zip(&squares.values)
+                    .filter(|((i, k), _)| part_of[*i] == part_of[*k]);
+                inside.map(|((i, _), square)| square / sizes[part_of[i] as usize] as f64).sum()
+            }
+            Form::Points(points) => {
+                let of_axis = |axis| {
+                    let mut values = Vec::from_iter(points.column(axis));
+                    Basis::new(parts).remove_from(&mut values);
+                    summary::dot(&values, &values)
+                };
+                (0..points.column_count()).map(of_axis).sum()
+            }
+        }
+    }
+}

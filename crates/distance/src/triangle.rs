@@ -1,0 +1,49 @@
+//! A value for each pair of samples, multiplied with a whole batch of relabellings at once.
+
+use faer::linalg::matmul::matmul;
+use faer::{Accum, MatMut, MatRef, Par};
+use ratiomics_core::{Matrix, pairs, summary};
+
+/// A batch of this many keeps the product fast, and still gives every thread a share of 999.
+pub(crate) const BATCH_SIZE: usize = 125;
+/// Rows are unpacked this many at a time, so the square matrix is never held.
+const STRIP: usize = 48;
+
+/// The strict upper triangle U of a symmetric matrix, in condensed order.
+#[derive(Clone, Debug)]
+pub(crate) struct Triangle {
+    pub samples: usize,
+    pub values: Vec<f64>,
+}
+
+impl Triangle {
+    /// U v for each row v of `vectors`. The sum over pairs of Uᵢₖ vᵢ vₖ is then v · U v.
+    pub fn times(&self, vectors: &Matrix) -> Matrix {
+        let (samples, count) = (self.samples, vectors.row_count());
+        let (mut products, mut panel) = (Matrix::zeros(count, samples), vec![0.0; STRIP * samples]);
+        for first in (0..samples.saturating_sub(1)).step_by(STRIP) {
+            let (height, width) = (STRIP.min(samples - 1 - first), samples - 1 - first);
+            for (row, line) in panel.chunks_exact_mut(width).take(height).enumerate() {
+                let start = pairs::index(samples, first + row, first + row + 1);
+                line[..row].fill(0.0);
+                line[row..].copy_from_slice(&self.values[start..start + width - row]);
+            }
+            let panel = MatRef::from_row_major_slice(&panel[..height * width], height, width);
+            let product = MatMut::from_row_major_slice_mut(products.values_mut(), count, samples)
+                .subcols_mut(first, height);
+            matmul(
+                product,
+                Accum::Replace,
+                vectors.view().subcols(first + 1, width),
+                panel.transpose(),
+                1.0,
+                Par::Seq,
+            );
+        }
+        products
+    }
+
+    pub fn total(&self) -> f64 {
+        summary::sum_by(&self.values, |value| value)
+    }
+}

@@ -1,0 +1,203 @@
+//! The distances and their permutation tests against vegan, GUniFrac and energy, and their laws.
+
+use proptest::prelude::*;
+use ratiomics_core::*;
+use ratiomics_distance::*;
+use ratiomics_permute::{Exchangeable, Plan, null_distribution};
+use ratiomics_phylo::Tree;
+use ratiomics_testkit::*;
+use ratiomics_transform::{Composition, ZeroReplacement, closure};
+
+struct Case {
+    name: &'static str,
+    table: CountTable,
+    groups: Groups,
+    tree: Tree,
+    x: Variable,
+    z: Variable,
+}
+
+fn cases() -> [Case; 2] {
+    [
+        ("small", small(), "oracles/small_tree.nwk", "oracles/small_metadata.tsv", "x", "b"),
+        ("throat", throat(), "throat/tree.nwk", "throat/metadata.tsv", "PackYears", "Sex"),
+    ]
+    .map(|(name, (table, groups), tree, metadata, x, z)| Case {
+        name,
+        table,
+        groups,
+        tree: std::fs::read_to_string(fixture(tree)).unwrap().parse().unwrap(),
+        x: Variable::Continuous(numeric_column(&fixture(metadata), x)),
+        z: Variable::Categorical(Factor::new(column(&fixture(metadata), z))),
+    })
+}
+
+fn distances(case: &Case, name: &str) -> DistanceMatrix {
+    let unifrac = |kind| DistanceMatrix::unifrac(&case.table, &case.tree, kind);
+    match name {
+        "bray_counts" => DistanceMatrix::bray_curtis(case.table.values()),
+        "bray_proportions" => DistanceMatrix::bray_curtis(&closure(&case.table).unwrap()),
+        "jaccard_binary" => DistanceMatrix::jaccard(case.table.values()),
+        "jaccard_quantitative" => {
+            let bray = distances(case, "bray_counts");
+            DistanceMatrix::new(
+                bray.sample_count(),
+                bray.condensed().iter().map(|d| 2.0 * d / (1.0 + d)).collect(),
+            )
+        }
+        "aitchison" => DistanceMatrix::euclidean(
+            &ZeroReplacement::PseudoCount(0.5).apply(&case.table).unwrap().clr(),
+        ),
+        "unifrac_unweighted" => unifrac(UniFrac::Unweighted),
+        "unifrac_alpha0" => unifrac(UniFrac::Generalized(0.0)),
+        "unifrac_alpha05" => unifrac(UniFrac::Generalized(0.5)),
+        _ => unifrac(UniFrac::Weighted),
+    }
+    .unwrap()
+}
+
+#[track_caller]
+fn check(statistic: &impl Statistic, rows: &Partition, value: &Value, p: &Value) {
+    let null = null_distribution(
+        statistic,
+        &Exchangeable::free(rows).unwrap(),
+        &Plan { permutations: 4999, ..Plan::default() },
+    )
+    .unwrap();
+    assert_close(null.observed(0), number(value), 1e-9);
+    // R gave no p-value for a few of the statistics.
+    p.as_f64().into_iter().for_each(|p| assert_same_p(null.p_value(0).get(), p, 4999));
+}
+
+#[test]
+fn every_distance_matches() {
+    for case in cases() {
+        for (name, expected) in oracle(&format!("{}_distances", case.name)).as_object().unwrap() {
+            assert_all_close(distances(&case, name).condensed(), &numbers(expected), 1e-12);
+        }
+    }
+}
+
+#[test]
+fn every_test_matches() {
+    for case in cases() {
+        let (oracle, groups) = (oracle(&format!("{}_distance_tests", case.name)), &case.groups);
+        let each = Partition::new(0..case.table.samples().len());
+        for name in ["aitchison", "bray_counts", "unifrac_unweighted"] {
+            let (d, expected) = (|| distances(&case, name), &oracle[name]);
+            for (key, outcome) in [
+                ("group", Outcome::from(groups.clone())),
+                ("continuous", Outcome::new(case.x.clone()).unwrap()),
+            ] {
+                let alone = Permanova::new(Kernel::of_distances(d()), &outcome).unwrap();
+                let adjusted = alone
+                    .clone()
+                    .adjusted(&Covariates::new([("z", case.z.clone())]).unwrap(), None)
+                    .unwrap();
+                for (statistic, key, row) in
+                    [(alone, key.to_owned(), 0), (adjusted, format!("marginal_cov_{key}"), 1)]
+                {
+                    let expected = &expected["adonis2"][key];
+                    check(&statistic, &each, &expected["F"][row], &expected["p"][row]);
+                    assert_close(
+                        statistic.observed().r_squared(),
+                        number(&expected["r2"][row]),
+                        1e-11,
+                    );
+                }
+            }
+            let disco = &expected["disco"]["alpha05"];
+            check(
+                &GroupStatistic::anosim(d(), groups).unwrap(),
+                &each,
+                &expected["anosim"]["R"],
+                &expected["anosim"]["p"],
+            );
+            check(
+                &GroupStatistic::energy(d(), groups, 1.0).unwrap(),
+                &each,
+                &expected["eqdist"]["E"],
+                &expected["eqdist"]["p"],
+            );
+            check(
+                &GroupStatistic::disco(d(), groups, 0.5).unwrap(),
+                &each,
+                &disco["F"],
+                &disco["p"],
+            );
+        }
+        let (one, other) =
+            (distances(&case, "bray_counts"), distances(&case, "unifrac_unweighted"));
+        for (key, one, other) in
+            [("pearson", one.clone(), other.clone()), ("spearman", one.ranked(), other.ranked())]
+        {
+            check(
+                &Mantel::new(&one, other).unwrap(),
+                &each,
+                &oracle["mantel"][key]["r"],
+                &oracle["mantel"][key]["p"],
+            );
+        }
+    }
+}
+
+fn groups_of(partition: &Partition) -> Groups {
+    Groups::new(Factor::new(partition.parts().iter().map(u32::to_string))).unwrap()
+}
+
+fn value(statistic: &impl Statistic, sources: &[u32]) -> f64 {
+    let mut value = [0.0];
+    statistic.evaluate(
+        &[Relabelling { sources: sources.to_vec(), seed: Seed::DEFAULT }],
+        &mut Default::default(),
+        &mut value,
+    );
+    value[0]
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn metrics_obey_the_triangle_inequality(table in count_tables(Just(6), Just(10))) {
+        let case = &cases()[0];
+        let table = CountTable::new(table.samples(), case.table.features(), table.values().clone()).unwrap();
+        let unifrac = DistanceMatrix::unifrac(&table, &case.tree, UniFrac::Unweighted);
+        for d in [DistanceMatrix::euclidean(table.values()), DistanceMatrix::jaccard(table.values()), unifrac].map(Result::unwrap) {
+            for ((i, k), via) in pairs::all(6).flat_map(|pair| (0..6).map(move |via| (pair, via))) {
+                prop_assert!(d.get(i, k) == d.get(k, i) && d.get(i, k) <= d.get(i, via) + d.get(via, k) + 1e-9);
+            }
+        }
+    }
+
+    #[test]
+    fn aitchison_distance_ignores_scale_and_perturbation(logs in matrices(Just(6), Just(21), -3.0..3.0)) {
+        let aitchison = |logs: Matrix| DistanceMatrix::euclidean(&Composition::new(logs.map(f64::exp)).unwrap().clr()).unwrap();
+        let moved = Matrix::from_fn(6, 21, |i, j| logs[(i, j)] + logs[(i, 0)] + logs[(0, j)]);
+        assert_all_close(aitchison(moved).condensed(), aitchison(logs).condensed(), 1e-12);
+    }
+
+    #[test]
+    fn permanova_on_one_column_is_anova(column in matrices(Just(30), Just(1), -3.0..3.0), groups in partitions(30, 3, 2)) {
+        let means = groups.means(column.column(0));
+        let within: f64 = column.column(0).zip(groups.parts()).map(|(x, &group)| (x - means[group as usize]).powi(2)).sum();
+        let total = summary::sum_of_squares(column.values());
+        for kernel in [Kernel::of_points(&column).unwrap(), Kernel::of_distances(DistanceMatrix::euclidean(&column).unwrap())] {
+            assert_close(kernel.within(&groups), within, 1e-12);
+            let table = Permanova::new(kernel, &groups_of(&groups).into()).unwrap().observed();
+            assert_all_close(&[table.explained + table.residual, table.residual, table.f_ratio()], &[total, within, (total - within) / within * 13.5], 1e-10);
+        }
+    }
+
+    #[test]
+    fn batched_statistics_equal_the_plain_ones_as_group_sizes_change(
+        points in matrices(Just(110), Just(3), -3.0..3.0),
+        groups in partitions(110, 3, 2),
+        sources in prop::collection::vec(0..110u32, 110),
+    ) {
+        let (d, relabelled, groups) = (DistanceMatrix::euclidean(&points).unwrap(), groups.relabelled(&sources), groups_of(&groups));
+        let batched = Permanova::new(Kernel::of_distances(d.clone()), &groups.clone().into()).unwrap();
+        assert_close(value(&batched, &sources), permanova(&d, &relabelled).unwrap().f_ratio(), 1e-9);
+        assert_close(value(&GroupStatistic::disco(d.clone(), &groups, 1.0).unwrap(), &sources), disco(&d, &relabelled, 1.0).unwrap().f_ratio(), 1e-9);
+    }
+}
