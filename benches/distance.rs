@@ -3,7 +3,7 @@
 //! `peers/distance.R` and `peers/distance.py` time vegan, energy and scikit-bio on the same work.
 #![allow(missing_docs, reason = "criterion's macros define public items")]
 
-use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
+use criterion::{BatchSize, Criterion, SamplingMode, criterion_group, criterion_main};
 use rand::RngExt;
 use ratiomics_core::{Covariates, Factor, Groups, Matrix, Outcome, Seed, Statistic, Variable};
 use ratiomics_distance::{DistanceMatrix, GroupStatistic, Kernel, Permanova, UniFrac};
@@ -18,9 +18,17 @@ fn distance(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("distance");
     group.sample_size(10).sampling_mode(SamplingMode::Flat);
     let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
-    let mut time = |name: &str, work: &(dyn Fn() -> f64 + Sync)| {
-        group.bench_function(name, |bencher| bencher.iter(|| pool.install(work)));
-    };
+    // The statistics take over their distances, so each run is handed a copy that was made beforehand.
+    let mut time =
+        |name: &str, distances: &DistanceMatrix, work: &(dyn Fn(DistanceMatrix) -> f64 + Sync)| {
+            group.bench_function(name, |bencher| {
+                bencher.iter_batched(
+                    || distances.clone(),
+                    |copy| pool.install(|| work(copy)),
+                    BatchSize::PerIteration,
+                );
+            });
+        };
 
     let mut generator = Seed::DEFAULT.generator();
     for samples in [500, 4000] {
@@ -30,21 +38,20 @@ fn distance(criterion: &mut Criterion) {
             Groups::new(Factor::new((0..samples).map(|sample| ["a", "b"][sample % 2]))).unwrap();
         let outcome = Outcome::from(groups.clone());
         let free = NullHypothesis::free(&outcome).unwrap();
-        let permanova =
-            || Permanova::new(Kernel::of_distances(distances.clone()), &outcome).unwrap();
-        time(&format!("permanova_{samples}"), &|| p_value(&permanova(), &free));
+        let permanova = |d| Permanova::new(Kernel::of_distances(d), &outcome).unwrap();
+        time(&format!("permanova_{samples}"), &distances, &|d| p_value(&permanova(d), &free));
         if samples == 500 {
             let z =
                 Covariates::new([("z", Variable::Continuous(points.column(0).collect()))]).unwrap();
             let hypothesis = || NullHypothesis::freedman_lane(&outcome, &z, None, None).unwrap();
-            time("permanova_covariate", &|| {
-                p_value(&permanova().adjusted(&z, None).unwrap(), &hypothesis())
+            time("permanova_covariate", &distances, &|d| {
+                p_value(&permanova(d).adjusted(&z, None).unwrap(), &hypothesis())
             });
-            time("anosim", &|| {
-                p_value(&GroupStatistic::anosim(distances.clone(), &groups).unwrap(), &free)
+            time("anosim", &distances, &|d| {
+                p_value(&GroupStatistic::anosim(d, &groups).unwrap(), &free)
             });
-            time("energy", &|| {
-                p_value(&GroupStatistic::energy(distances.clone(), &groups, 1.0).unwrap(), &free)
+            time("energy", &distances, &|d| {
+                p_value(&GroupStatistic::energy(d, &groups, 1.0).unwrap(), &free)
             });
         }
     }
@@ -53,7 +60,7 @@ fn distance(criterion: &mut Criterion) {
             table(&folder.join("table.tsv")),
             std::fs::read_to_string(folder.join("tree.nwk")).unwrap().parse().unwrap(),
         );
-        time("weighted_unifrac", &|| {
+        time("weighted_unifrac", &DistanceMatrix::new(0, Vec::new()).unwrap(), &|_| {
             DistanceMatrix::unifrac(&table, &tree, UniFrac::Weighted).unwrap().get(0, 1)
         });
     }

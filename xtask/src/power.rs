@@ -52,16 +52,21 @@ pub fn run(args: &Args) -> Result<()> {
     for &(ref name, effect) in &args.signals {
         let synthetic =
             |kind| Synthetic::new(kind, 50, [30, 30], Hypothesis::Alternative)?.scaled(effect);
-        let resampled = |signal, samples| {
-            Resampled::new(&template, Resampling { signal, effect, samples, ..Default::default() })
+        let resampled = |signal, samples, is_binary| {
+            Resampled::new(
+                &template,
+                Resampling { signal, effect, samples, is_binary, ..Default::default() },
+            )
         };
         let rates = match name.as_str() {
             "sparse" => power(&synthetic(SyntheticKind::SparseShift)?, &methods, args),
             "dense" => power(&synthetic(SyntheticKind::BroadShift)?, &methods, args),
             "dispersion" => power(&synthetic(SyntheticKind::Spread)?, &methods, args),
-            "clade" => power(&resampled(Signal::Linear(Taxa::Lineage(a)), 50)?, &methods, args),
+            "clade" => {
+                power(&resampled(Signal::Linear(Taxa::Lineage(a)), 50, true)?, &methods, args)
+            }
             "interaction" => power(
-                &resampled(Signal::Interaction(Taxa::Lineage(w), Taxa::Lineage(a)), 60)?,
+                &resampled(Signal::Interaction(Taxa::Lineage(w), Taxa::Lineage(a)), 60, false)?,
                 &methods,
                 args,
             ),

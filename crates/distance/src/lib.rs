@@ -13,6 +13,7 @@ mod median;
 mod ordination;
 mod pairwise;
 mod permanova;
+mod subsets;
 mod triangle;
 
 pub use combined::CombinedObjective;

@@ -2,10 +2,13 @@
 
 use faer::linalg::matmul::matmul;
 use faer::{Accum, MatMut, MatRef, Par};
+use fearless_simd::Level;
 use ratiomics_core::{Matrix, pairs, summary};
 
-/// A batch of this many keeps the product fast, and still gives every thread a share of 999.
-pub(crate) const BATCH_SIZE: usize = 125;
+use crate::subsets::Subsets;
+
+/// A batch of this many keeps the product fast, and still shares 999 among four threads.
+pub(crate) const BATCH_SIZE: usize = 250;
 /// Rows are unpacked this many at a time, so the square matrix is never held.
 const STRIP: usize = 48;
 
@@ -19,6 +22,13 @@ pub(crate) struct Triangle {
 impl Triangle {
     /// U v for each row v of `vectors`. The sum over pairs of Uᵢₖ vᵢ vₖ is then v · U v.
     pub fn times(&self, vectors: &Matrix) -> Matrix {
+        // Tables pay off only when they are shared by many vectors.
+        let subsets = (vectors.row_count() >= 64).then(|| Subsets::new(vectors)).flatten();
+        subsets
+            .map_or_else(|| self.times_any(vectors), |subsets| subsets.multiply(self, Level::new()))
+    }
+
+    pub fn times_any(&self, vectors: &Matrix) -> Matrix {
         let (samples, count) = (self.samples, vectors.row_count());
         let (mut products, mut panel) = (Matrix::zeros(count, samples), vec![0.0; STRIP * samples]);
         for first in (0..samples.saturating_sub(1)).step_by(STRIP) {

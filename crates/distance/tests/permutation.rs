@@ -65,8 +65,7 @@ fn check(statistic: &impl Statistic, rows: &Partition, value: &Value, p: &Value)
     )
     .unwrap();
     assert_close(null.observed(0), number(value), 1e-9);
-    // R gave no p-value for a few of the statistics.
-    p.as_f64().into_iter().for_each(|p| assert_same_p(null.p_value(0).get(), p, 4999));
+    assert_same_p(null.p_value(0).get(), number(p), 4999);
 }
 
 #[test]
@@ -83,7 +82,7 @@ fn every_test_matches() {
     for case in cases() {
         let (oracle, groups) = (oracle(&format!("{}_distance_tests", case.name)), &case.groups);
         let each = Partition::new(0..case.table.samples().len());
-        for name in ["aitchison", "bray_counts", "unifrac_unweighted"] {
+        for name in oracle.as_object().unwrap().keys().filter(|&name| name != "mantel") {
             let (d, expected) = (|| distances(&case, name), &oracle[name]);
             for (key, outcome) in [
                 ("group", Outcome::from(groups.clone())),
@@ -128,9 +127,18 @@ fn every_test_matches() {
         }
         let (one, other) =
             (distances(&case, "bray_counts"), distances(&case, "unifrac_unweighted"));
-        for (key, one, other) in
-            [("pearson", one.clone(), other.clone()), ("spearman", one.ranked(), other.ranked())]
-        {
+        // R ranks equal distances by their rounding errors, so its Spearman needs its own distances.
+        let ranks_in_r = |name: &str| {
+            let values =
+                numbers(&ratiomics_testkit::oracle(&format!("{}_distances", case.name))[name]);
+            DistanceMatrix::new(each.sample_count(), summary::ranks(&values)).unwrap()
+        };
+        let rounded = Vec::from_iter(other.condensed().iter().map(|d| (d * 1e11).round()));
+        assert_eq!(other.clone().ranked().condensed(), summary::ranks(&rounded));
+        for (key, one, other) in [
+            ("pearson", one, other),
+            ("spearman", ranks_in_r("bray_counts"), ranks_in_r("unifrac_unweighted")),
+        ] {
             check(
                 &Mantel::new(&one, other).unwrap(),
                 &each,

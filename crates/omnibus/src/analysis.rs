@@ -65,6 +65,8 @@ impl Preparation {
     /// The steps of [`run`] before the test.
     pub fn new(study: &Study, method: &Method, settings: &Settings) -> Result<Self, AnalysisError> {
         let study = study.sorted()?;
+        // A design that the method refuses should be named as such, before any other step trips on it.
+        method.hypothesis(&study)?;
         let is_given = matches!(method, Method::Distance(_, Distance::Given));
         let (evened, depth) = match is_given {
             true => (study.clone(), DepthCheck::NOT_MADE),
