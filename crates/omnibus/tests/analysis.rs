@@ -27,14 +27,21 @@ fn labelled(table: CountTable, labels: impl Iterator<Item = bool>) -> Study {
     Study::new(table, Outcome::new(Variable::Categorical(labels)).unwrap()).unwrap()
 }
 
+fn study_of(data: Simulated) -> Study {
+    let study = Study::new(data.table, Outcome::new(data.outcome).unwrap()).unwrap();
+    let study = study.with_strata(data.strata).unwrap().with_subjects(data.subjects).unwrap();
+    study.with_covariates(data.covariates).unwrap().with_tree(data.tree).unwrap()
+}
+
 fn false_positives(structure: Structure, declared: bool, trials: usize) -> usize {
     let rejects = |&trial: &usize| {
         let seed = Seed::DEFAULT.child(trial as u64);
         let (data, ()) = StructuredNull::new(structure, 12).unwrap().generate(seed.purpose("data"));
-        let mut study = Study::new(data.table, Outcome::new(data.outcome).unwrap()).unwrap();
-        if declared {
-            study = study.with_strata(data.strata).unwrap().with_subjects(data.subjects).unwrap();
-        }
+        let study = study_of(if declared {
+            data
+        } else {
+            Simulated { strata: None, subjects: None, ..data }
+        });
         try_analyse(&study, Rarefy::Auto, seed).unwrap().finding.p_value().get() <= 0.05
     };
     (0..trials).filter(rejects).count()
@@ -46,6 +53,63 @@ fn every_design_holds_its_level() {
         [Structure::Free, Structure::Strata, Structure::Subjects, Structure::MixedSubjects]
     {
         assert_rate(false_positives(structure, true, 400), 400, 0.05);
+    }
+}
+
+#[test]
+fn the_other_methods_hold_their_level_under_every_design() {
+    use Structure::*;
+    let methods = [
+        Method::Omnibus { forest: ForestOptions { trees: 10, ..Default::default() } },
+        Method::Distance(DistanceTest::Permanova, Distance::Bray),
+        Method::Score(ratiomics_score::Test::Mirkat),
+    ];
+    for (method, structure) in methods
+        .iter()
+        .flat_map(|method| [Strata, Subjects, Confounded, UnequalDepth].map(|s| (method, s)))
+    {
+        let is_rejected = |&trial: &u64| {
+            let scenario = StructuredNull::new(structure, 12).unwrap();
+            let scenario = if trial % 2 == 0 { scenario } else { scenario.continuous() };
+            let plan = Plan { permutations: 19, seed: Seed::new(trial), ..Plan::default() };
+            rejects(
+                &study_of(scenario.generate(plan.seed.purpose("data")).0),
+                method,
+                &Settings { plan, ..Settings::default() },
+                0.05,
+            )
+            .unwrap()
+        };
+        // The smallest of several p-values is coarse with so few permutations, so only excess counts.
+        let false_positives = (0..200).filter(is_rejected).count();
+        assert_rate(false_positives.max(10), 200, 0.05);
+    }
+}
+
+#[test]
+fn the_omnibus_sees_each_kind_of_signal_on_any_number_of_threads() {
+    for (kind, effect, signal) in [
+        (SyntheticKind::SparseShift, 1.7, ratiomics_omnibus::Signal::Sparse),
+        (SyntheticKind::BroadShift, 2.0, ratiomics_omnibus::Signal::Broad),
+    ] {
+        let scenario = Synthetic::new(kind, 50, [30, 30], Hypothesis::Alternative)
+            .unwrap()
+            .scaled(effect)
+            .unwrap();
+        let study = study_of(scenario.generate(Seed::DEFAULT).0);
+        let method = Method::Omnibus { forest: ForestOptions { trees: 20, ..Default::default() } };
+        let on = |threads| {
+            on_threads(threads, || run(&study, &method, &Settings::default()).unwrap().finding)
+        };
+        let Finding::Omnibus(result) = on(1) else { panic!("another method ran") };
+        assert!(
+            result.p_value.get() <= 0.01
+                && format!("{:?}", on(3)) == format!("{:?}", Finding::Omnibus(result.clone()))
+        );
+        assert!(
+            result.components.iter().any(|one| one.signal == signal && one.p_value.get() <= 0.01)
+        );
+        assert_ne!(result.strongest(), ratiomics_omnibus::Signal::Spread);
     }
 }
 
@@ -74,10 +138,7 @@ fn both_methods_hold_their_level_under_a_curved_confounder() {
             Resampled::new(&template, Resampling { is_binary, confounding, ..Default::default() })
                 .unwrap();
         let is_rejected = |&trial: &u64| {
-            let (data, _) = scenario.generate(Seed::DEFAULT.purpose("data").child(trial));
-            let study = Study::new(data.table, Outcome::new(data.outcome).unwrap()).unwrap();
-            let study =
-                study.with_covariates(data.covariates).unwrap().with_tree(data.tree).unwrap();
+            let study = study_of(scenario.generate(Seed::DEFAULT.purpose("data").child(trial)).0);
             let plan = Plan { permutations: 19, seed: Seed::new(trial), ..Plan::default() };
             let settings =
                 Settings { plan, min_prevalence: Prevalence::new(0.4).ok(), ..Settings::default() };
