@@ -144,7 +144,12 @@ pub fn run(args: &Args) -> Result<()> {
             (Vec::from_iter(sparse.chain([Pattern::Factors(3), Pattern::Blocks(10)])), columns)
         }
         Study::Discoveries => (
-            vec![Pattern::Pairs(0), Pattern::Pairs(10), Pattern::SparseClr(0.85)],
+            vec![
+                Pattern::Pairs(0),
+                Pattern::Pairs(10),
+                Pattern::SparseClr(0.85),
+                Pattern::Blocks(10),
+            ],
             "pairs_fdr\tdifferences_fdr\tdifferences_found",
         ),
     };

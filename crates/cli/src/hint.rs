@@ -24,7 +24,9 @@ fn for_reading(error: &ReadError) -> Option<&'static str> {
         Problem::NotUtf8 => "for text from Excel on Windows, try --encoding windows-1252",
         Problem::AmbiguousNumber(_) => "pass --decimal-mark point or --decimal-mark comma",
         Problem::AmbiguousOrientation => "pass --samples-in rows or --samples-in columns",
-        Problem::WrongOrientation => "leave out --samples-in, or give --distances the same IDs on both sides",
+        Problem::WrongOrientation => {
+            "leave out --samples-in, or give --distances the same IDs on both sides"
+        }
         Problem::StrayWords { .. } => {
             "if an outcome's values are all labels, pass --outcome-type categorical"
         }

@@ -105,6 +105,12 @@ fn every_test_matches() {
                     );
                 }
             }
+            let rooted = GroupStatistic::energy(d(), groups, 0.5).unwrap();
+            assert_close(
+                value(&rooted, each.parts()),
+                number(&expected["eqdist"]["E_alpha05"]),
+                1e-9,
+            );
             let disco = &expected["disco"]["alpha05"];
             check(
                 &GroupStatistic::anosim(d(), groups).unwrap(),

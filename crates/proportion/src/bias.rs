@@ -6,7 +6,7 @@ use crate::{Covariance, ProportionError, symmetric};
 /// What counting reads adds to the covariance of log-ratios, to second order.
 ///
 /// Takes true compositions and their depths N, as draws from their joint distribution. With
-/// u = 1/(N p), the addition is diag E[u] + ¼ Cov[u] − ½ (Cov[ln p, u] + Cov[u, ln p]). Add it to
+/// u = 1/(N p), the addition is diag E(u) + ¼ Cov(u) − ½ (Cov(ln p, u) + Cov(u, ln p)). Add it to
 /// the true covariance with [`Covariance::plus`] to see what the empirical v, φ and ρ converge to.
 ///
 /// The expansion needs about 50 reads of each feature, and overshoots badly below 10.

@@ -34,7 +34,7 @@ pub struct Pair {
     /// The 95% confidence interval of ρ.
     pub interval: (f64, f64),
     /// Tests whether the pair's centred log-ratios are correlated as those of independent features
-    /// would be. ρ = 0 is no such null. Three features cannot depart from it, and have no test.
+    /// would be, whether or not the others are. ρ = 0 is no such null. Three features cannot depart from it, and have no test.
     pub p_value: Option<f64>,
     /// The p-value after Benjamini–Hochberg adjustment over all pairs.
     pub q_value: Option<f64>,
@@ -182,7 +182,11 @@ impl Evidence {
     }
 
     /// For all pairs of features, in condensed order.
+    ///
+    /// Features that do move together drag the geometric mean along, and then no pair looks as it
+    /// would if all were independent. So an excess counts only as far as the sparse basis has it too.
     fn departures(&self) -> Result<Vec<Departure>, ProportionError> {
+        let basis = self.sparse_basis();
         let (variances, own) = (symmetric::diagonal(&self.observed), self.own_variances());
         let (mean, d) = (summary::mean(&own), own.len() as f64);
         let floored = Vec::from_iter(
@@ -200,13 +204,17 @@ impl Evidence {
             let variance = itself.powi(2) * a * b
                 + sharing.powi(2) * (a + b) * others
                 + apart.powi(2) * (others * others - other_squares) / 2.0;
-            let independent = fisher((mean - own[j] - own[k]) / d / product.sqrt());
+            let on_fisher_scale = |covariance: f64| fisher(covariance / product.sqrt());
+            let (observed, independent) = (
+                on_fisher_scale(self.observed[(j, k)]),
+                on_fisher_scale((mean - own[j] - own[k]) / d),
+            );
+            let among_others = observed - on_fisher_scale(self.observed[(j, k)] - basis[(j, k)]);
             let inflation =
                 if d > 3.0 { tails * variance / product * independent.cosh().powi(4) } else { 0.0 };
-            Departure {
-                excess: fisher(self.observed[(j, k)] / product.sqrt()) - independent,
-                inflation,
-            }
+            let excess =
+                (observed - independent).clamp(among_others.min(0.0), among_others.max(0.0));
+            Departure { excess, inflation }
         };
         let tails = self.tails(Scale::Clr, &Scale::Clr.features(variances.len())?, &self.observed);
         Ok(pairs::all(variances.len()).zip(tails).map(departure).collect())

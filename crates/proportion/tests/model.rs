@@ -74,6 +74,26 @@ fn the_lasso_finds_the_correlated_pairs() {
 }
 
 #[test]
+fn ebic_alone_picks_the_graph_that_is_there() {
+    let (samples, logs) = (2000, truth(Pattern::Pairs(3), 12));
+    let sample = LogitNormal::new(&[0.0; 12], &logs, (1.0, 0.0), samples)
+        .unwrap()
+        .generate(Seed::DEFAULT)
+        .1
+        .column_products(1.0 / samples as f64);
+    let fits =
+        GraphicalLasso::default().path(&sample, &penalty_path(1.0, 0.005, 12).unwrap()).unwrap();
+    let best = fits
+        .iter()
+        .min_by(|one, other| {
+            one.extended_bic(&sample, samples).total_cmp(&other.extended_bic(&sample, samples))
+        })
+        .unwrap();
+    assert!((0..3).all(|pair| best.precision[(2 * pair, 2 * pair + 1)] < 0.0));
+    assert!(fits[0].edge_count() == 0 && 2 * best.edge_count() < fits[11].edge_count());
+}
+
+#[test]
 fn intervals_cover_the_truth_at_any_depth() {
     let logs = truth(Pattern::Factors(2), 12);
     for (reads, scale) in

@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use ratiomics_core::summary::{mean, standard_deviation};
-use ratiomics_core::{Matrix, Scenario, Seed};
+use ratiomics_core::{Matrix, Scenario, Seed, pairs};
 use ratiomics_simulate::*;
 use ratiomics_testkit::*;
 
@@ -52,6 +52,22 @@ fn logistic_normal_groups_differ_as_specified() {
         moments(&large(SyntheticKind::Spread, Hypothesis::Alternative), alr(0));
     assert_all_close(&[means[0], variances[0]], &[1.0, 1.05], 0.08);
     assert!(means[1].abs() < 0.3 && variances[1] > 15.0);
+}
+
+#[test]
+fn sparse_truths_have_the_share_of_zeros_asked_for() {
+    let dense =
+        Matrix::from_fn(40, 40, |j, k| f64::from(j == k) + 0.8_f64.powi(j.abs_diff(k) as i32));
+    for zeros in [0.15, 0.5, 0.85] {
+        for (pattern, size) in [(Pattern::SparseAlr(zeros), 39), (Pattern::SparseClr(zeros), 40)] {
+            let truth = pattern.apply(&dense, Seed::DEFAULT).unwrap();
+            assert_close(
+                mean(&Vec::from_iter(pairs::all(size).map(|pair| f64::from(truth[pair] == 0.0)))),
+                zeros,
+                0.04,
+            );
+        }
+    }
 }
 
 proptest! {
