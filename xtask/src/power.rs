@@ -24,9 +24,9 @@ pub struct Args {
     /// Relabellings for each test
     #[arg(long, default_value_t = 199)]
     permutations: usize,
-    /// Leave out the omnibus test, as when looking for an effect size
-    #[arg(long)]
-    singles: bool,
+    /// The methods to run, as in forest,mirkat [default: all]
+    #[arg(long, value_delimiter = ',')]
+    methods: Vec<String>,
     /// Folder with the table.tsv and tree.nwk to resample [default: the throat study]
     #[arg(long, value_name = "DIR")]
     template: Option<PathBuf>,
@@ -46,7 +46,15 @@ pub fn run(args: &Args) -> Result<()> {
     let template = data::template(&args.template.clone().unwrap_or_else(data::throat))?;
     let Lineages { a, w, .. } = template.lineages();
     let mut methods = methods(Method::default());
-    methods.retain(|(name, _)| !args.singles || *name != "omnibus");
+    for wanted in &args.methods {
+        anyhow::ensure!(
+            methods.iter().any(|(name, _)| name == wanted),
+            "there is no method {wanted:?}"
+        );
+    }
+    methods.retain(|(name, _)| {
+        args.methods.is_empty() || args.methods.iter().any(|wanted| wanted == name)
+    });
     println!("signal\t{}", Vec::from_iter(methods.iter().map(|(name, _)| *name)).join("\t"));
 
     for &(ref name, effect) in &args.signals {

@@ -72,18 +72,23 @@ impl NullDistribution {
         ))
     }
 
-    /// Combines the columns into one: the smallest p-value in each row, negated so that larger is
-    /// more extreme. With K columns, no result is much below K / (B + 1).
+    /// Combines the columns into one: each row's rank by its smallest p-value.
+    ///
+    /// With K columns, up to K rows share each smallest p-value, which would keep the result above
+    /// K / (B + 1). So the next smallest breaks a tie, and so on. Every row is treated alike.
     pub fn minimum_p(&self) -> Self {
-        let mut smallest = Matrix::from_fn(self.values.row_count(), 1, |_, _| -1.0);
-        for column in 0..self.values.column_count() {
-            smallest
-                .values_mut()
-                .iter_mut()
-                .zip(self.row_p_values(column))
-                .for_each(|(value, p)| *value = value.max(-p));
-        }
-        Self::new(smallest, self.enumerated, self.seed)
+        let columns =
+            Vec::from_iter((0..self.values.column_count()).map(|column| self.row_p_values(column)));
+        let keys = Vec::from_iter(
+            (0..self.values.row_count())
+                .map(|row| summary::sorted(columns.iter().map(|column| column[row]))),
+        );
+        let mut sorted = Vec::from_iter(&keys);
+        sorted.sort_unstable_by(|a, b| a.partial_cmp(b).expect("p-values are numbers"));
+        let less_extreme =
+            |row: usize| keys.len() - sorted.partition_point(|&key| *key <= keys[row]);
+        let ranks = Matrix::from_fn(keys.len(), 1, |row, _| less_extreme(row) as f64);
+        Self::new(ranks, self.enumerated, self.seed)
     }
 
     /// Combines the columns into one: the sum, in each row, of weight / p-value.

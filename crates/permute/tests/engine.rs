@@ -92,6 +92,14 @@ fn combines_by_weighted_reciprocal_p_values() {
 }
 
 #[test]
+fn the_next_smallest_p_value_breaks_a_tie() {
+    // Every labelling is the most extreme in one column; only the observed one is never the least.
+    let columns = vec![vec![3.0, 2.0, 1.0], vec![2.0, 3.0, 1.0], vec![2.0, 1.0, 3.0]];
+    let null = Sums::new(columns, 1).run(&Plan::default());
+    assert_eq!(null.minimum_p().p_value(0).get(), 1.0 / 3.0);
+}
+
+#[test]
 fn adjusts_as_r_does() {
     let p = [0.04, 0.001, 0.03, 0.5, 0.03];
     let false_discovery = Adjustment::BenjaminiHochberg.apply(&p).unwrap();
@@ -144,12 +152,13 @@ proptest! {
     fn p_values_are_uniform_or_larger(one in tied_values(7), other in tied_values(7)) {
         let mut sums = Sums::new(vec![one, other], 3);
         let (design, labels) = (sums.design(), sums.labels.clone());
-        let mut p_values = [Vec::new(), Vec::new()];
+        let mut p_values = [Vec::new(), Vec::new(), Vec::new()];
         for sources in design.enumerate(34).unwrap().into_iter().chain([(0..7).collect()]) {
             sums.labels = sources.iter().map(|&source| labels[source as usize]).collect();
             let null = sums.run(&Plan::default());
             p_values[0].push(null.p_value(0).get());
             p_values[1].push(null.combine(&[0.8, 0.2]).unwrap().p_value(0).get());
+p_values[2].push(null.minimum_p().p_value(0).get());
         }
         for p_values in &p_values {
             for level in p_values {

@@ -36,10 +36,10 @@ impl Scores {
         }
         let null =
             null_distribution(&ScoreStatistic { scores: self, hypothesis }, hypothesis, plan)?;
-        let smallest = null.minimum_p();
+        let components = (0..self.names().len()).map(|column| null.p_value(column).get());
         Ok(ScoreResult {
-            p_value: smallest.p_value(0),
-            smallest_p: -smallest.observed(0),
+            p_value: null.minimum_p().p_value(0),
+            smallest_p: components.fold(1.0, f64::min),
             names: self.names().to_vec(),
             null,
         })
