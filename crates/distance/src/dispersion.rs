@@ -23,6 +23,33 @@ pub struct Dispersion {
     pub decomposition: Decomposition,
 }
 
+impl Dispersion {
+    fn new(distances: Vec<f64>, groups: &Partition) -> Self {
+        let moments = groups.members().into_iter().map(|members| {
+            let spread = Vec::from_iter(members.iter().map(|&sample| distances[sample]));
+            Moments {
+                size: spread.len(),
+                mean: summary::mean(&spread),
+                sum_of_squares: summary::sum_of_squares(&spread),
+            }
+        });
+        Self { decomposition: Decomposition::of_moments(moments), distances }
+    }
+
+    /// Multiplies the distances in each group of n by √(n / (n − 1)), since a small group lies closer
+    /// to its fitted centre than to the true one. Takes the groups that were given to [`permdisp`].
+    pub fn bias_adjusted(&self, groups: &Partition) -> Result<Self, DistanceError> {
+        DataError::check_shape("group labels", self.distances.len(), groups.sample_count())?;
+        let mut distances = self.distances.clone();
+        for members in groups.members() {
+            // A group of one is its own centre, so any finite factor leaves its distance at zero.
+            let size = members.len().max(2) as f64;
+            members.iter().for_each(|&sample| distances[sample] *= (size / (size - 1.0)).sqrt());
+        }
+        Ok(Self::new(distances, groups))
+    }
+}
+
 /// PERMDISP (Anderson 2006). Centres are found on the real and the imaginary axes separately.
 pub fn permdisp(
     ordination: &Ordination,
@@ -31,21 +58,15 @@ pub fn permdisp(
 ) -> Result<Dispersion, DistanceError> {
     DataError::check_shape("group labels", ordination.real().row_count(), groups.sample_count())?;
     let mut distances = vec![0.0; groups.sample_count()];
-    let mut moments = Vec::new();
     for members in groups.members() {
         let [real, imaginary] = [ordination.real(), ordination.imaginary()]
             .map(|points| distances_to_centre(points, &members, centre));
         let net =
             |(real, imaginary): (f64, f64)| (real.powi(2) - imaginary.powi(2)).max(0.0).sqrt();
-        let spread = Vec::from_iter(real.into_iter().zip(imaginary).map(net));
-        members.iter().zip(&spread).for_each(|(&sample, &distance)| distances[sample] = distance);
-        moments.push(Moments {
-            size: spread.len(),
-            mean: summary::mean(&spread),
-            sum_of_squares: summary::sum_of_squares(&spread),
-        });
+        let spread = real.into_iter().zip(imaginary).map(net);
+        members.iter().zip(spread).for_each(|(&sample, distance)| distances[sample] = distance);
     }
-    Ok(Dispersion { distances, decomposition: Decomposition::of_moments(moments.into_iter()) })
+    Ok(Dispersion::new(distances, groups))
 }
 
 /// The F of [`permdisp`] as a [`Statistic`].

@@ -57,6 +57,11 @@ fn permdisp_matches_betadisper() {
             assert_all_close(&found.distances, &expected("distances"), tolerance);
             assert_all_close(&[found.decomposition.f_ratio()], &expected("F"), tolerance);
         }
+        let plain = permdisp(&ordination, groups, Centre::SpatialMedian).unwrap();
+        let (found, expected) =
+            (plain.bias_adjusted(groups).unwrap(), &expected["betadisper"]["median_bias_adjusted"]);
+        assert_all_close(&found.distances, &numbers(&expected["distances"]), 1e-3);
+        assert_close(found.decomposition.f_ratio(), number(&expected["F"]), 1e-3);
     });
 }
 

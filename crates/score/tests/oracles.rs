@@ -13,13 +13,9 @@ fn tree() -> Tree {
     std::fs::read_to_string(fixture("throat/tree.nwk")).unwrap().parse().unwrap()
 }
 
-/// Calls `check` with each setting's oracle, statistics and, without covariates, test result. With
-/// covariates the originals permute residuals without refitting, which is another null.
-fn for_each_setting(
-    scores: &Scores,
-    name: &str,
-    check: impl Fn(&Value, &[f64], Option<ScoreResult>),
-) {
+/// Calls `check` with each setting's oracle, statistics and test result, under the originals' null:
+/// residuals are permuted without refitting.
+fn for_each_setting(scores: &Scores, name: &str, check: impl Fn(&Value, &[f64], ScoreResult)) {
     let metadata = fixture("throat/metadata.tsv");
     let smoking = Vec::from_iter(
         column(&metadata, "SmokingStatus").iter().map(|status| f64::from(status == "Smoker")),
@@ -32,11 +28,12 @@ fn for_each_setting(
         for (suffix, strata) in [("", &Partition::whole(60)), ("_adj_sex", &sex)] {
             let mut residuals = outcome.clone();
             Basis::new(strata).remove_from(&mut residuals);
-            let hypothesis =
-                NullHypothesis::free(&Outcome::new(Variable::Continuous(outcome.clone())).unwrap())
-                    .unwrap();
+            let hypothesis = NullHypothesis::free(
+                &Outcome::new(Variable::Continuous(residuals.clone())).unwrap(),
+            )
+            .unwrap();
             let plan = Plan { permutations: PERMUTATIONS, ..Plan::default() };
-            let result = suffix.is_empty().then(|| scores.test(&hypothesis, &plan).unwrap());
+            let result = scores.test(&hypothesis, &plan).unwrap();
             check(
                 &oracle(name)[format!("{key}{suffix}")],
                 scores.values(&Matrix::from_rows([residuals]).unwrap()).row(0),
@@ -75,7 +72,6 @@ fn mirkat() {
             &Vec::from_iter(values.iter().map(|value| value / number(&expected["s2"]))),
             &entries(&expected["Q"]),
         );
-        let Some(result) = result else { return };
         for (column, p) in entries(&expected["p_permutation"]).into_iter().enumerate() {
             assert_same_p(result.null.p_value(column).get(), p, PERMUTATIONS);
         }
@@ -99,7 +95,6 @@ fn mispu() {
                     .concat()
             };
             assert_same_digits(values, &both("statistic"));
-            let Some(result) = result else { return };
             both("p").into_iter().enumerate().for_each(|(column, p)| {
                 assert_same_p(result.null.p_value(column).get(), p, PERMUTATIONS)
             });
@@ -110,6 +105,7 @@ fn mispu() {
                     PERMUTATIONS / 2,
                 );
             }
+            assert_same_p(result.p_value.get(), number(&expected["p_amispu"]), PERMUTATIONS / 2);
         },
     );
 }
