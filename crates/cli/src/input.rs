@@ -133,6 +133,14 @@ impl SeedFlag {
     }
 }
 
+/// Refuses a `--reference` that would have no effect.
+pub fn check_reference(reference: Option<&str>, is_alr: bool) -> Result<()> {
+    if reference.is_some() && !is_alr {
+        return Err(crate::bad_usage("--reference needs --transform alr"));
+    }
+    Ok(())
+}
+
 /// The position of the feature that `--reference` names.
 pub fn find_reference(filtered: &CountTable, name: &str) -> Result<usize> {
     filtered.features().iter().position(|feature| feature == name).with_context(|| {

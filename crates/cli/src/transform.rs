@@ -11,7 +11,7 @@ use ratiomics_transform::{
 };
 
 use crate::dropped::Dropped;
-use crate::input::{Input, SeedFlag, find_reference, parse_prevalence};
+use crate::input::{Input, SeedFlag, check_reference, find_reference, parse_prevalence};
 use crate::output::{Output, Results};
 use crate::table::write_matrix;
 use crate::words::{count, flag_value, too_rare};
@@ -102,9 +102,7 @@ impl Zeros {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    if args.reference.is_some() && args.transform != Transform::Alr {
-        return Err(crate::bad_usage("--reference needs --transform alr"));
-    }
+    check_reference(args.reference.as_deref(), args.transform == Transform::Alr)?;
     let dataset = args.input.load(&[])?;
     args.output.prepare()?;
     let mut dropped = Dropped::new(&dataset);
@@ -215,11 +213,12 @@ fn transformed(table: &CountTable, args: &Args) -> Result<(Vec<String>, Matrix)>
 
 /// The named feature, or else the one with fewest zeros, and of those the most abundant.
 fn reference(table: &CountTable, name: Option<&str>) -> Result<usize> {
+    if let Some(name) = name {
+        return find_reference(table, name);
+    }
     let (features, occurrences) = (table.features(), table.occurrences());
     let merit = |&j: &usize| {
         (occurrences[j], table.values().column(j).sum::<f64>().to_bits(), &features[j])
     };
-    name.map_or(Ok((0..features.len()).max_by_key(merit).unwrap_or(0)), |name| {
-        find_reference(table, name)
-    })
+    Ok((0..features.len()).max_by_key(merit).unwrap_or(0))
 }

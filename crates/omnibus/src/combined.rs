@@ -205,7 +205,8 @@ impl Evaluated {
         let weights = Vec::from_iter(
             self.parts.iter().map(|part| part.signal.weight() * part.share / shares(part.signal)),
         );
-        weights.iter().map(|weight| weight / weights.iter().sum::<f64>()).collect()
+        let total: f64 = weights.iter().sum();
+        weights.iter().map(|weight| weight / total).collect()
     }
 
     /// The components side by side, and combined.

@@ -133,9 +133,7 @@ impl Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let estimator = args.estimator()?;
-    if args.reference.is_some() && args.transform != Transform::Alr {
-        return Err(crate::bad_usage("--reference needs --transform alr"));
-    }
+    input::check_reference(args.reference.as_deref(), args.transform == Transform::Alr)?;
     let dataset = args.input.load(args.by.as_deref().as_slice())?;
     args.output.prepare()?;
     let labels = match &args.by {
