@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use ratiomics_core::Outcome;
+use ratiomics_core::{CountTable, Outcome};
 use ratiomics_io::{Dataset, ReadOptions, Sources};
 use ratiomics_omnibus::{Distance, DistanceTest, Method, Study};
 use ratiomics_score::Test;
@@ -14,12 +14,35 @@ pub fn throat() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures/throat")
 }
 
+/// A table in `folder`, with the metadata.tsv and the tree.nwk beside it where those exist.
+pub fn load(folder: &Path, table: &str) -> Result<Dataset> {
+    let [table, metadata, tree] = [table, "metadata.tsv", "tree.nwk"].map(|name| folder.join(name));
+    let [metadata, tree] = [&metadata, &tree].map(|path| path.exists().then_some(path.as_path()));
+    Ok(ratiomics_io::load(
+        &Sources { metadata, tree, ..Sources::new(&table) },
+        &ReadOptions::default(),
+    )?)
+}
+
 /// The table and the tree in `folder`.
 pub fn template(folder: &Path) -> Result<Template> {
-    let (table, tree) = (folder.join("table.tsv"), folder.join("tree.nwk"));
-    let sources = Sources { tree: Some(&tree), ..Sources::new(&table) };
-    let Dataset { table, tree, .. } = ratiomics_io::load(&sources, &ReadOptions::default())?;
-    Ok(Template::new(table, &tree.context("a template needs a tree")?)?)
+    let Dataset { table, tree, .. } = load(folder, "table.tsv")?;
+    Ok(Template::new(
+        table,
+        &tree.with_context(|| format!("{} has no tree.nwk", folder.display()))?,
+    )?)
+}
+
+/// A table in `folder`, split by one column of its metadata.
+pub fn by_group(folder: &Path, table: &str, column: &str) -> Result<Vec<(String, CountTable)>> {
+    let Dataset { table, metadata, .. } = load(folder, table)?;
+    let groups = metadata
+        .with_context(|| format!("{} has no metadata.tsv", folder.display()))?
+        .factor(column)?;
+    let part = |members: Vec<usize>| {
+        Ok((groups.label(members[0]).into(), table.select_samples(&members)?))
+    };
+    groups.partition().members().into_iter().map(part).collect()
 }
 
 /// Every test with its defaults, under its name on the command line.

@@ -2,8 +2,10 @@
 
 mod calibrate;
 mod data;
+mod origin;
 mod power;
 mod proportion;
+mod reproduce;
 
 use clap::Parser;
 
@@ -16,6 +18,8 @@ enum Task {
     Power(power::Args),
     /// Measure the accuracy and the error rates of the proportionality estimators
     Proportion(proportion::Args),
+    /// Regenerate the papers' figures and tables, beside the published numbers
+    Reproduce(reproduce::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -23,5 +27,6 @@ fn main() -> anyhow::Result<()> {
         Task::Calibrate(args) => calibrate::run(&args),
         Task::Power(args) => power::run(&args),
         Task::Proportion(args) => proportion::run(&args),
+        Task::Reproduce(args) => reproduce::run(&args),
     }
 }

@@ -3,17 +3,15 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use ratiomics_core::{CountTable, Matrix, Partition, Scenario, Seed, pairs, summary};
-use ratiomics_io::{ReadOptions, Sources};
+use ratiomics_core::{Matrix, Seed, pairs, summary};
 use ratiomics_proportion::{
-    Covariance, Estimate, Estimator, ModelFit, Penalty, PenaltyChoice, Scale, Shrinkage,
-    common_features, differences, empirical_covariance, estimate, fit_joint_mode,
+    Covariance, Estimate, Estimator, PenaltyChoice, Scale, Shrinkage, differences,
+    empirical_covariance, estimate, fit_joint_mode,
 };
-use ratiomics_simulate::{LogitNormal, Pattern};
-use ratiomics_transform::{Prevalence, keep_features};
+use ratiomics_simulate::Pattern;
 use rayon::prelude::*;
 
-const DEPTH_DIVISORS: [f64; 3] = [1.0, 30.0, 100.0];
+use crate::origin::{DEPTH_DIVISORS, Draw, Origin, filter, g1_cells};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -55,85 +53,8 @@ enum Slow {
     Lasso,
 }
 
-/// The model of the most abundant genes of the G1 cells, which every truth is made from.
-struct Origin {
-    covariance: Covariance,
-    model: ModelFit,
-}
-
-/// A simulated table after the paper's filter, with the truth of what is left.
-struct Draw {
-    table: CountTable,
-    features: Vec<usize>,
-    scale: Scale,
-}
-
-impl Origin {
-    fn fit(cells: &CountTable, features: usize) -> Result<Self> {
-        let totals = Vec::from_iter(
-            (0..cells.features().len()).map(|j| -cells.values().column(j).sum::<f64>()),
-        );
-        let table = cells.select_features(
-            summary::rising_order(&totals).get(..features).context("too few genes")?,
-        )?;
-        // The authors' own estimator, so that the truth owes nothing to ours.
-        let (covariance, model) = fit_joint_mode(
-            &table,
-            PenaltyChoice::Fixed(Penalty::new(0.1)?),
-            Scale::Alr { reference: features - 1 },
-        )?;
-        Ok(Self { covariance, model })
-    }
-
-    fn counts(
-        &self,
-        mean: &[f64],
-        truth: &Matrix,
-        samples: usize,
-        divisor: f64,
-        seed: Seed,
-    ) -> Result<CountTable> {
-        let log_depth = (self.model.depth.mean - divisor.ln(), self.model.depth.standard_deviation);
-        Ok(LogitNormal::new(mean, truth, log_depth, samples)?.generate(seed).0)
-    }
-}
-
-/// Filters the tables alike. On the ALR scale the last feature is the reference, and always stays.
-fn filter<const N: usize>(tables: [CountTable; N], is_alr: bool) -> Result<[Draw; N]> {
-    let mut features = Vec::from_iter(0..tables[0].features().len());
-    for table in &tables {
-        let common = common_features(
-            table,
-            &Partition::whole(table.samples().len()),
-            Prevalence::new(0.8)?,
-        )?;
-        features.retain(|feature| {
-            common.contains(feature) || is_alr && feature + 1 == table.features().len()
-        });
-    }
-    let scale = if is_alr { Scale::Alr { reference: features.len() - 1 } } else { Scale::Clr };
-    let draws = tables.iter().map(|table| {
-        Ok(Draw {
-            table: keep_features(table, features.clone())?.table,
-            features: features.clone(),
-            scale,
-        })
-    });
-    draws.collect::<Result<Vec<_>>>()?.try_into().ok().context("one draw for each table")
-}
-
 pub fn run(args: &Args) -> Result<()> {
-    let (table, metadata) = (args.cells.join("table.tsv"), args.cells.join("metadata.tsv"));
-    let dataset = ratiomics_io::load(
-        &Sources { metadata: Some(&metadata), ..Sources::new(&table) },
-        &ReadOptions::default(),
-    )?;
-    let stages = dataset.metadata.context("no metadata")?.factor("stage")?;
-    let g1 = Vec::from_iter(
-        (0..dataset.table.samples().len()).filter(|&cell| stages.label(cell) == "G1"),
-    );
-    let cells = dataset.table.select_samples(&g1)?;
-
+    let cells = g1_cells(&args.cells)?;
     let (patterns, columns) = match args.study {
         Study::Accuracy => {
             let sparse = [Pattern::SparseAlr, Pattern::SparseClr]

@@ -8,6 +8,7 @@ mod inspect;
 mod output;
 mod progress;
 mod proportionality;
+mod simulate;
 mod table;
 mod test;
 mod transform;
@@ -43,6 +44,8 @@ enum Command {
     Distance(distance::Args),
     /// Write a filtered, zero-replaced or log-ratio table
     Transform(transform::Args),
+    /// Write a data set from one of the papers' simulation scenarios
+    Simulate(simulate::Args),
 }
 
 fn main() -> ExitCode {
@@ -74,6 +77,7 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Proportionality(args) => proportionality::run(&args),
         Command::Distance(args) => distance::run(&args),
         Command::Transform(args) => transform::run(&args),
+        Command::Simulate(args) => simulate::run(&args),
     }
 }
 

@@ -27,8 +27,12 @@ pub enum DataError {
     GroupOfOne(String),
     #[error("value {position} is {value}; remove that sample or give it a finite value")]
     NotFinite { position: usize, value: f64 },
+    #[error("row {row}, column {column} (counting from 1) is {value}; impute it or remove the row")]
+    NotFiniteCell { row: usize, column: usize, value: f64 },
     #[error("the outcome is the same for every sample; choose one that varies")]
     ConstantOutcome,
+    #[error("cannot make {folds} folds of {units} samples or groups of samples; use 2 to {units}")]
+    FoldCount { folds: usize, units: usize },
 }
 
 impl DataError {

@@ -3,6 +3,7 @@
 mod basis;
 mod error;
 mod factor;
+mod folds;
 #[cfg(feature = "linalg")]
 mod linalg;
 mod matrix;
@@ -17,9 +18,12 @@ mod variable;
 pub use basis::Basis;
 pub use error::DataError;
 pub use factor::{Factor, Groups};
+pub use folds::{Fold, folds};
 pub use matrix::Matrix;
 pub use partition::Partition;
 pub use seed::{Generator, Seed};
 pub use table::CountTable;
-pub use traits::{Design, Objective, Progress, Relabelling, Scenario, Silent, Statistic};
+pub use traits::{
+    Design, Learner, Objective, Progress, Relabelling, Scenario, Selector, Silent, Statistic,
+};
 pub use variable::{Covariates, Outcome, Variable};

@@ -119,6 +119,26 @@ impl Matrix {
         Self::from_fn(rows.len(), columns.len(), |row, column| self[(rows[row], columns[column])])
     }
 
+    /// Checks that no value is infinite or NaN.
+    pub fn check_finite(&self) -> Result<(), DataError> {
+        let Some((row, column)) = self.find(|value| !value.is_finite()) else { return Ok(()) };
+        Err(DataError::NotFiniteCell {
+            row: row + 1,
+            column: column + 1,
+            value: self[(row, column)],
+        })
+    }
+
+    /// The given rows, in the given order.
+    pub fn select_rows(&self, rows: &[usize]) -> Self {
+        self.select(rows, &Vec::from_iter(0..self.columns))
+    }
+
+    /// The given columns, in the given order.
+    pub fn select_columns(&self, columns: &[usize]) -> Self {
+        self.select(&Vec::from_iter(0..self.rows), columns)
+    }
+
     /// Builds a matrix of `columns` columns by letting `fill` turn each row into a new one, which
     /// starts as zeros.
     pub fn map_rows(&self, columns: usize, mut fill: impl FnMut(&[f64], &mut [f64])) -> Self {

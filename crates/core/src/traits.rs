@@ -1,6 +1,6 @@
 use std::ops::ControlFlow;
 
-use crate::{Generator, Seed};
+use crate::{DataError, Generator, Matrix, Partition, Seed};
 
 /// One assignment of the observed outcomes to the samples.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,6 +56,26 @@ pub trait Statistic: Sync {
     fn evaluate(&self, batch: &[Relabelling], scratch: &mut Self::Scratch, values: &mut [f64]);
 }
 
+impl<S: Statistic> Statistic for &S {
+    type Scratch = S::Scratch;
+
+    fn sample_count(&self) -> usize {
+        S::sample_count(self)
+    }
+
+    fn width(&self) -> usize {
+        S::width(self)
+    }
+
+    fn batch_size(&self) -> usize {
+        S::batch_size(self)
+    }
+
+    fn evaluate(&self, batch: &[Relabelling], scratch: &mut S::Scratch, values: &mut [f64]) {
+        S::evaluate(self, batch, scratch, values);
+    }
+}
+
 /// The relabellings that the null hypothesis cannot tell from the observed labelling.
 pub trait Design: Sync {
     /// The number of samples that the design was made for.
@@ -81,6 +101,42 @@ pub trait Objective {
     ///
     /// Knowing the bar lets an objective turn most columns down from a rough calculation.
     fn offer(&mut self, column: &[f64], bar: f64) -> Option<f64>;
+}
+
+/// A way to choose the features that tell classes apart.
+pub trait Selector: Sync {
+    /// Why it may fail.
+    type Error;
+
+    /// The chosen columns of `values`, which has one row for each sample, in rising order.
+    fn select(
+        &self,
+        values: &Matrix,
+        classes: &Partition,
+        seed: Seed,
+    ) -> Result<Vec<usize>, Self::Error>;
+}
+
+/// A way to fit a classifier.
+pub trait Learner: Sync {
+    /// What it fits.
+    type Model;
+    /// Why it may fail.
+    type Error: From<DataError> + Send;
+
+    /// Takes one row of `values` for each sample.
+    fn fit(
+        &self,
+        values: &Matrix,
+        classes: &Partition,
+        seed: Seed,
+    ) -> Result<Self::Model, Self::Error>;
+
+    /// One row for each row of `values`, with the probability of each part of the fitted classes.
+    fn predict(&self, model: &Self::Model, values: &Matrix) -> Result<Matrix, Self::Error>;
+
+    /// How much the model relies on each feature.
+    fn importance(&self, model: &Self::Model) -> Result<Vec<f64>, Self::Error>;
 }
 
 /// Watches a long calculation, and may cancel it.

@@ -7,8 +7,7 @@ use ratiomics_core::DataError;
 pub enum ForestError {
     #[error("{what} must be between 1 and {most}, but is {found}")]
     OutOfRange { what: &'static str, most: usize, found: usize },
-    #[error("row {row}, column {column} (counting from 1) is {value}; impute it or remove the row")]
-    NotFinite { row: usize, column: usize, value: f64 },
+
     #[error(transparent)]
     Data(#[from] DataError),
 }
@@ -20,10 +19,5 @@ impl ForestError {
         } else {
             Err(Self::OutOfRange { what, most, found })
         }
-    }
-
-    pub(crate) fn check_finite(values: &ratiomics_core::Matrix) -> Result<(), Self> {
-        let Some((row, column)) = values.find(|value| !value.is_finite()) else { return Ok(()) };
-        Err(Self::NotFinite { row: row + 1, column: column + 1, value: values[(row, column)] })
     }
 }

@@ -34,7 +34,7 @@ impl Features {
             u32::MAX as usize / (samples + 1),
             values.column_count(),
         )?;
-        ForestError::check_finite(values)?;
+        values.check_finite()?;
 
         let columns = values.transposed();
         let mut features = Self {

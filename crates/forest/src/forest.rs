@@ -65,7 +65,7 @@ impl Forest {
     /// of the votes, in the order of the partition's parts.
     pub fn predict(&self, values: &Matrix) -> Result<Matrix, ForestError> {
         DataError::check_shape("features", self.feature_count, values.column_count())?;
-        ForestError::check_finite(values)?;
+        values.check_finite()?;
         let predict = |row: &[f64]| {
             let mut means = vec![0.0; self.response.width()];
             for tree in &self.trees {

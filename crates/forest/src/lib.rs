@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod classifier;
 mod error;
 mod features;
 mod forest;
@@ -14,6 +15,7 @@ mod split;
 mod tally;
 mod tree;
 
+pub use classifier::{Classifier, ClassifierModel, Ranking};
 pub use error::ForestError;
 pub use features::Features;
 pub use forest::{Forest, Workspace};

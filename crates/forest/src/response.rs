@@ -41,7 +41,7 @@ impl Response {
     /// A number. The error is the mean squared error.
     pub fn regression(values: &[f64]) -> Result<Self, ForestError> {
         let column = Matrix::new(values.len(), 1, values.to_vec())?;
-        ForestError::check_finite(&column)?;
+        column.check_finite()?;
         Ok(Self { kind: Kind::Regression, targets: column.transposed() })
     }
 

@@ -1,6 +1,7 @@
 use ratiomics_permute::{NullHypothesis, Plan};
 use ratiomics_transform::{Prevalence, filter_by_prevalence};
 
+use crate::combined::Components;
 use crate::depth::even_out;
 use crate::{AnalysisError, DepthCheck, Distance, Finding, Method, Rarefy, Study};
 
@@ -59,6 +60,36 @@ pub fn rejects(
     level: f64,
 ) -> Result<bool, AnalysisError> {
     Preparation::new(study, method, settings)?.rejects(method, &settings.plan, level)
+}
+
+/// [`rejects`] for each method. RFtest and SelEnergyPerm share their work with the omnibus test.
+pub fn rejects_each(
+    study: &Study,
+    methods: &[Method],
+    settings: &Settings,
+    level: f64,
+) -> Vec<Result<bool, AnalysisError>> {
+    let alone = |method| rejects(study, method, settings, level);
+    let together = |omnibus: &Method, forest| {
+        let preparation = Preparation::new(study, omnibus, settings)?;
+        let components = Components::new(&preparation, forest, &settings.plan)?;
+        let mut nulls = components.nulls()?;
+        let mut other = |method| {
+            let its = Preparation::new(study, method, settings)?;
+            let shared = components.share_with(method, &its, &mut nulls, level)?;
+            shared.map_or_else(|| its.rejects(method, &settings.plan, level), Ok)
+        };
+        // The others go first, since the omnibus test can stop sooner on what they evaluated.
+        let others = Vec::from_iter(methods.iter().map(|one| (one != omnibus).then(|| other(one))));
+        let own = components.rejects(&mut nulls, level);
+        Ok(Vec::from_iter(others.into_iter().map(|verdict| verdict.unwrap_or(own.clone()))))
+    };
+    let shared: Option<Result<_, AnalysisError>> = methods.iter().find_map(|method| match method {
+        Method::Omnibus { forest } => Some(together(method, forest)),
+        _ => None,
+    });
+    // Where the omnibus test refuses a study, another method may still take it.
+    shared.and_then(Result::ok).unwrap_or_else(|| methods.iter().map(alone).collect())
 }
 
 impl Preparation {

@@ -9,7 +9,7 @@ mod family;
 mod method;
 mod study;
 
-pub use analysis::{Analysis, Preparation, Settings, rejects, run};
+pub use analysis::{Analysis, Preparation, Settings, rejects, rejects_each, run};
 pub use combined::{Component, OmnibusResult, Signal};
 pub use depth::{DepthAction, DepthCheck, Rarefy};
 pub use distance::{Distance, DistanceResult, DistanceTest};

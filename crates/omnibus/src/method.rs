@@ -1,11 +1,11 @@
 use ratiomics_core::Statistic;
-use ratiomics_permute::{NullHypothesis, PValue, Plan, Terms, decide};
+use ratiomics_permute::{NullHypothesis, PValue, Plan, Sequential, Terms, decide, decide_combined};
 use ratiomics_rftest::{self as rftest, ForestStatistic, RfTestResult};
 use ratiomics_score::{ScoreResult, Scores, Test};
-use ratiomics_selenergy::{self as selenergy, SelEnergyResult};
+use ratiomics_selenergy::{self as selenergy, SelEnergyResult, SelEnergyStatistic};
 use ratiomics_transform::Prevalence;
 
-use crate::combined::Evaluated;
+use crate::combined::Components;
 use crate::{
     AnalysisError, Distance, DistanceResult, DistanceTest, OmnibusResult, Preparation, Study,
 };
@@ -96,9 +96,9 @@ impl Method {
     ) -> Result<Finding, AnalysisError> {
         let Preparation { study, hypothesis, .. } = preparation;
         Ok(match self {
-            Self::Omnibus { forest } => Finding::Omnibus(Box::new(
-                evaluate(preparation, forest, plan)?.describe(study, hypothesis, plan)?,
-            )),
+            Self::Omnibus { forest } => {
+                Finding::Omnibus(Box::new(Components::new(preparation, forest, plan)?.describe()?))
+            }
             Self::SelEnergy(options) => {
                 let groups = study.groups(self.title())?;
                 let prepared = selenergy::Prepared::adjusted(study.table(), hypothesis.model())?;
@@ -127,7 +127,15 @@ impl Method {
     ) -> Result<bool, AnalysisError> {
         let Preparation { study, hypothesis, .. } = preparation;
         if let Self::Omnibus { forest } = self {
-            return Ok(evaluate(preparation, forest, plan)?.combine()?.1.p_value(0).get() <= level);
+            let components = Components::new(preparation, forest, plan)?;
+            return components.rejects(&mut components.nulls()?, level);
+        }
+        if let Self::SelEnergy(options) = self {
+            let groups = study.groups(self.title())?;
+            let prepared = selenergy::Prepared::adjusted(study.table(), hypothesis.model())?;
+            let statistic = SelEnergyStatistic::new(&prepared, groups.partition(), options)?;
+            let null = Sequential::new(statistic, hypothesis, plan)?;
+            return Ok(decide_combined(&mut [null], &options.weights(), level)?);
         }
         if let Self::Forest(options) = self {
             let prepared = rftest::Prepared::new(study.table(), study.tree(), options)?;
@@ -138,17 +146,6 @@ impl Method {
         }
         Ok(self.run(preparation, plan)?.p_value().get() <= level)
     }
-}
-
-fn evaluate(
-    preparation: &Preparation,
-    forest: &rftest::ForestOptions,
-    plan: &Plan,
-) -> Result<Evaluated, AnalysisError> {
-    let options = rftest::Options { forest: *forest, ..Default::default() };
-    let prevalence =
-        if preparation.has_own_filter { Prevalence::TENTH } else { preparation.min_prevalence };
-    Evaluated::new(&preparation.study, &preparation.hypothesis, &options, prevalence, plan)
 }
 
 impl Finding {

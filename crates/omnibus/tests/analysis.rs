@@ -222,3 +222,33 @@ proptest! {
         prop_assert!(describe(&reordered) == describe(&study));
     }
 }
+
+#[test]
+fn shared_and_stopped_verdicts_are_those_of_the_full_tests() {
+    let forest = ForestOptions { trees: 20, ..Default::default() };
+    let methods = [
+        Method::Forest(Options { forest, ..Default::default() }),
+        Method::Omnibus { forest },
+        Method::SelEnergy(Default::default()),
+        Method::Distance(DistanceTest::Energy, Distance::Bray),
+    ];
+    for (structure, trial) in [Structure::Free, Structure::Subjects]
+        .into_iter()
+        .flat_map(|one| (0..6).map(move |trial| (one, trial)))
+    {
+        let plan = Plan { permutations: 99, seed: Seed::new(trial), ..Plan::default() };
+        let study = study_of(
+            StructuredNull::new(structure, 15).unwrap().generate(plan.seed.purpose("data")).0,
+        );
+        let settings = Settings { plan, ..Settings::default() };
+        let p_values = methods
+            .each_ref()
+            .map(|method| run(&study, method, &settings).unwrap().finding.p_value().get());
+        for level in p_values.iter().flat_map(|&p| [p, p - 1e-6]) {
+            assert_eq!(
+                rejects_each(&study, &methods, &settings, level),
+                p_values.map(|p| Ok(p <= level))
+            );
+        }
+    }
+}

@@ -5,8 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use ratiomics_core::{DataError, Design, Matrix, Progress, Relabelling, Seed, Silent, Statistic};
 use rayon::prelude::*;
 
-use crate::p_value::{check_probability, tie_floor};
-use crate::{NullDistribution, PermuteError};
+use crate::{NullDistribution, PermuteError, Sequential};
 
 /// Far more than any decision needs, and few enough to hold their values in memory.
 pub(crate) const MOST_PERMUTATIONS: usize = 100_000_000;
@@ -35,60 +34,20 @@ pub fn null_distribution(
     design: &(impl Design + ?Sized),
     plan: &Plan,
 ) -> Result<NullDistribution, PermuteError> {
-    let run = Run::new(statistic, design, plan)?;
-    let values = run.evaluate(0..run.permutations + 1)?;
-    Ok(NullDistribution::new(values, run.enumerated.is_some(), plan.seed))
-}
-
-/// The verdict of a test that stopped as soon as it could.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Decision {
-    /// Whether the full test's p-value is at most the level.
-    pub rejects: bool,
-    /// The number of relabellings after which that was certain.
-    pub permutations: usize,
-}
-
-/// Tells whether [`null_distribution`] would give p ≤ `level`, from as few relabellings as it can.
-///
-/// Only for a statistic with one value: the ranks that combine several depend on every row.
-pub fn decide(
-    statistic: &impl Statistic,
-    design: &(impl Design + ?Sized),
-    plan: &Plan,
-    level: f64,
-) -> Result<Decision, PermuteError> {
-    check_probability(level)?;
-    DataError::check_shape("value for each relabelling", 1, statistic.width())?;
-    let run = Run::new(statistic, design, plan)?;
-    let rows = run.permutations + 1;
-    let wave = statistic.batch_size().max(1) * rayon::current_num_threads();
-    let rejects = |extreme: usize| extreme as f64 / rows as f64 <= level;
-
-    let (mut floor, mut extreme) = (None, 0);
-    for first in (0..rows).step_by(wave) {
-        // Row by row, so that the answer does not depend on the size of a wave.
-        for (row, &value) in (first..).zip(run.evaluate(first..rows.min(first + wave))?.values()) {
-            extreme += usize::from(value >= *floor.get_or_insert(tie_floor(value)));
-            if rejects(extreme) == rejects(extreme + run.permutations - row) {
-                return Ok(Decision { rejects: rejects(extreme), permutations: row });
-            }
-        }
-    }
-    unreachable!("the last row leaves nothing open")
+    Sequential::new(statistic, design, plan)?.finish()
 }
 
 /// A checked test, whose rows can be evaluated in any order. Row 0 is the observed labelling.
-struct Run<'a, S, D: ?Sized> {
-    statistic: &'a S,
+pub(crate) struct Run<'a, S, D: ?Sized> {
+    statistic: S,
     design: &'a D,
-    plan: &'a Plan<'a>,
-    permutations: usize,
-    enumerated: Option<Vec<Vec<u32>>>,
+    plan: Plan<'a>,
+    pub permutations: usize,
+    pub enumerated: Option<Vec<Vec<u32>>>,
 }
 
 impl<'a, S: Statistic, D: Design + ?Sized> Run<'a, S, D> {
-    fn new(statistic: &'a S, design: &'a D, plan: &'a Plan) -> Result<Self, PermuteError> {
+    pub fn new(statistic: S, design: &'a D, plan: Plan<'a>) -> Result<Self, PermuteError> {
         let samples = statistic.sample_count();
         DataError::check_shape("samples in the design", samples, design.sample_count())?;
         if !(1..=MOST_PERMUTATIONS).contains(&plan.permutations) {
@@ -96,7 +55,6 @@ impl<'a, S: Statistic, D: Design + ?Sized> Run<'a, S, D> {
         }
         let enumerated = design.enumerate(plan.permutations);
         let permutations = enumerated.as_ref().map_or(plan.permutations, Vec::len);
-        plan.progress.begin("Permuting", permutations + 1);
         Ok(Self { statistic, design, plan, permutations, enumerated })
     }
 
@@ -111,7 +69,10 @@ impl<'a, S: Statistic, D: Design + ?Sized> Run<'a, S, D> {
         Relabelling { sources, seed }
     }
 
-    fn evaluate(&self, rows: Range<usize>) -> Result<Matrix, PermuteError> {
+    pub fn evaluate(&self, rows: Range<usize>) -> Result<Matrix, PermuteError> {
+        if rows.start == 0 {
+            self.plan.progress.begin("Permuting", self.permutations + 1);
+        }
         let (width, batch_size) = (self.statistic.width(), self.statistic.batch_size().max(1));
         let mut values = Matrix::zeros(rows.len(), width);
         let batches = values.values_mut().chunks_mut((batch_size * width).max(1));

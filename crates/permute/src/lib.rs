@@ -9,13 +9,15 @@ mod hypothesis;
 mod multiplicity;
 mod null;
 mod p_value;
+mod sequential;
 
 pub use closure::from_fn;
 pub use covariates::{Fit, NullModel, Regressors, Terms};
 pub use design::{Exchangeable, SubjectCounts};
-pub use engine::{Decision, Plan, decide, null_distribution};
+pub use engine::{Plan, null_distribution};
 pub use error::PermuteError;
 pub use hypothesis::{NullHypothesis, NullOutcome};
 pub use multiplicity::Adjustment;
 pub use null::NullDistribution;
 pub use p_value::PValue;
+pub use sequential::{Decision, Sequential, decide, decide_combined};

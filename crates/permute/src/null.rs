@@ -9,8 +9,8 @@ use crate::{PValue, PermuteError};
 #[derive(Clone, Debug, PartialEq)]
 pub struct NullDistribution {
     values: Matrix,
-    enumerated: bool,
-    seed: Seed,
+    pub(crate) enumerated: bool,
+    pub(crate) seed: Seed,
 }
 
 impl NullDistribution {
@@ -96,17 +96,23 @@ impl NullDistribution {
     /// Every row is treated alike, so the p-value of the result is exact however the columns are
     /// correlated. A column can decide alone only if (B + 1) × its weight is about 20 or more.
     pub fn combine(&self, weights: &[f64]) -> Result<Self, PermuteError> {
-        DataError::check_shape("weights", self.values.column_count(), weights.len())?;
-        let total: f64 = weights.iter().sum();
-        if !(total > 0.0 && total.is_finite() && weights.iter().all(|&weight| weight >= 0.0)) {
-            return Err(PermuteError::InvalidWeights(weights.to_vec()));
-        }
+        let weights = normalised(weights, self.values.column_count())?;
         let mut combined = Matrix::zeros(self.values.row_count(), 1);
         for (column, weight) in weights.iter().enumerate() {
             for (sum, p) in combined.values_mut().iter_mut().zip(self.row_p_values(column)) {
-                *sum += weight / total / p;
+                *sum += weight / p;
             }
         }
         Ok(Self::new(combined, self.enumerated, self.seed))
     }
+}
+
+/// Scales one weight for each column to a sum of 1.
+pub(crate) fn normalised(weights: &[f64], columns: usize) -> Result<Vec<f64>, PermuteError> {
+    DataError::check_shape("weights", columns, weights.len())?;
+    let total: f64 = weights.iter().sum();
+    if !(total > 0.0 && total.is_finite() && weights.iter().all(|&weight| weight >= 0.0)) {
+        return Err(PermuteError::InvalidWeights(weights.to_vec()));
+    }
+    Ok(weights.iter().map(|weight| weight / total).collect())
 }

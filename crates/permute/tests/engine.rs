@@ -190,4 +190,37 @@ p_values[2].push(null.minimum_p().p_value(0).get());
             prop_assert!((p - level).abs() < 0.2 || on(1).permutations < 199);
         }
     }
+
+    #[test]
+    fn early_stopping_decides_as_the_full_combination(
+        columns in prop::collection::vec((tied_values(20), 0.0..2.0), 4),
+        weights in prop::collection::vec(0.01..1.0, 4),
+        seed: u64,
+    ) {
+        let plan = Plan { permutations: 99, seed: Seed::new(seed), ..Plan::default() };
+        let shifted = |(values, shift): &(Vec<f64>, f64)| {
+            Vec::from_iter(values.iter().enumerate().map(|(i, x)| x + shift.floor() * f64::from(i < 8)))
+        };
+        let parts = [0..1, 1..3, 3..4].map(|range| Sums { batch_size: 3, ..Sums::new(columns[range].iter().map(shifted).collect(), 8) });
+        let (design, nulls) = (parts[0].design(), parts.each_ref().map(|part| part.run(&plan)));
+        let p = NullDistribution::join(&nulls.each_ref()).unwrap().combine(&weights).unwrap().p_value(0).get();
+        for level in [0.01, 0.05, 0.2, p, p - 1e-9] {
+            let open = |part| Sequential::new(&parts[part], &design, &plan).unwrap();
+            for last in [open(2), Sequential::from(&nulls[2])] {
+                prop_assert_eq!(decide_combined(&mut [open(0), open(1), last], &weights, level).unwrap(), p <= level);
+            }
+        }
+    }
+}
+
+#[test]
+fn a_part_that_cannot_change_the_verdict_is_not_evaluated() {
+    let (plan, calls) = (Plan { permutations: 199, ..Plan::default() }, AtomicUsize::new(0));
+    let clear = Sums::new(vec![(0..30).map(|sample| -f64::from(sample)).collect()], 15);
+    let costly = from_fn(30, |_| calls.fetch_add(1, Relaxed) as f64);
+    let design = clear.design();
+    let mut parts =
+        [Sequential::from(&clear.run(&plan)), Sequential::new(&costly, &design, &plan).unwrap()];
+    assert_eq!(decide_combined(&mut parts, &[0.5, 0.5], 0.05), Ok(true));
+    assert_eq!(calls.load(Relaxed), 0);
 }

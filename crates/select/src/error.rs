@@ -12,6 +12,10 @@ pub enum SelectError {
          filter the table down to at most {most} features"
     )]
     TooManyFeatures { features: usize, samples: usize, gigabytes: f64, most: usize },
+    #[error("the penalty must be finite and above 0, but is {0}")]
+    InvalidPenalty(f64),
+    #[error("the lasso did not converge at a penalty of {0}; use a larger one")]
+    NotConverged(f64),
     #[error(transparent)]
     Data(#[from] DataError),
 }

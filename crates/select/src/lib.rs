@@ -1,13 +1,21 @@
 #![doc = include_str!("../README.md")]
 
+mod boruta;
 mod dcv;
 mod discretise;
+mod elimination;
 mod error;
 mod forward;
+mod gain;
+mod lasso;
 mod spanning;
 
+pub use boruta::{Boruta, Verdict};
 pub use dcv::{Components, Dcv, DcvScratch};
 pub use discretise::{Discretisation, discretise};
+pub use elimination::Elimination;
 pub use error::SelectError;
 pub use forward::{ForwardSearch, Selection};
+pub use gain::InformationGain;
+pub use lasso::{Lasso, LassoFit};
 pub use spanning::{ScoredRatio, maximum_spanning_tree};

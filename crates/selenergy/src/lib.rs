@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 
 mod error;
+mod learner;
+mod network;
 mod options;
 mod prepared;
 mod scaled;
@@ -9,6 +11,8 @@ mod statistic;
 mod test;
 
 pub use error::SelEnergyError;
+pub use learner::{LearnError, OnSignature, SignatureModel};
+pub use network::clustering_coefficient;
 pub use options::{Arm, Options};
 pub use prepared::Prepared;
 pub use ratiomics_select::{ForwardSearch, ScoredRatio, SelectError, Selection};

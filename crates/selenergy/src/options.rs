@@ -44,4 +44,9 @@ impl Options {
             None => &[Arm::Energy, Arm::Combined],
         }
     }
+
+    /// The weight of each of those arms.
+    pub fn weights(&self) -> Vec<f64> {
+        self.arms().iter().map(|arm| arm.weight()).collect()
+    }
 }

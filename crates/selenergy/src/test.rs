@@ -66,8 +66,7 @@ impl SelEnergyResult {
         plan: &Plan,
     ) -> Result<Self, SelEnergyError> {
         let partition = groups.partition();
-        let weights = Vec::from_iter(options.arms().iter().map(|arm| arm.weight()));
-        let p_value = null.combine(&weights)?.p_value(0);
+        let p_value = null.combine(&options.weights())?.p_value(0);
 
         let arms = Vec::from_iter(options.arms().iter().enumerate().map(|(column, &arm)| {
             ArmResult { arm, statistic: null.observed(column), p_value: null.p_value(column) }

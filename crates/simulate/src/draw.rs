@@ -77,14 +77,17 @@ impl Gaussian {
         Self { axes: eigen.U().to_owned(), variances }
     }
 
-    pub fn least_variance(&self) -> f64 {
-        self.variances[0]
-    }
-
-    /// Adds `ridge` times the identity to the covariance.
-    pub fn widened(mut self, ridge: f64) -> Self {
-        self.variances.iter_mut().for_each(|variance| *variance += ridge);
-        self
+    /// The distributions with covariances `base` and `base` + `noise`, made symmetric and positive
+    /// semidefinite. One ridge then keeps both away from singular.
+    pub fn plain_and_noisy(base: &Matrix, noise: &Matrix) -> [Self; 2] {
+        let size = base.row_count();
+        let noisy = Matrix::from_fn(size, size, |j, k| {
+            base[(j, k)] + noise[(j, k)].midpoint(noise[(k, j)])
+        });
+        let mut both = [base, &noisy].map(|covariance| Self::nearest(covariance.view()));
+        let ridge = both[0].variances[0].min(both[1].variances[0]) + 0.05;
+        both.iter_mut().flat_map(|one| &mut one.variances).for_each(|variance| *variance += ridge);
+        both
     }
 
     /// One row for each sample.

@@ -11,6 +11,18 @@ pub enum SimulateError {
     InvalidSignal,
     #[error("the parameters must be finite, with a positive definite covariance of all features")]
     NotACovariance,
+    #[error(
+        "a shift needs a share of 0 to 1, and a factor and a noise of at most a million; the noise cannot be negative"
+    )]
+    InvalidShift,
+    #[error(
+        "the model is fitted to counts, with some in every sample and feature; give raw counts, without empty rows or columns"
+    )]
+    NotCounts,
+    #[error(transparent)]
+    Data(#[from] ratiomics_core::DataError),
+    #[error(transparent)]
+    Transform(#[from] ratiomics_transform::TransformError),
     #[error(transparent)]
     Tree(#[from] ratiomics_phylo::TreeError),
 }

@@ -5,14 +5,18 @@ mod draw;
 mod error;
 mod logit_normal;
 mod resampled;
+mod shifted;
 mod structured;
 mod synthetic;
 mod template;
+mod zinb;
 
 pub use data::Simulated;
 pub use error::SimulateError;
 pub use logit_normal::{LogitNormal, Pattern};
 pub use resampled::{Confounding, Resampled, Resampling, Signal, Taxa};
+pub use shifted::{Shift, Shifted};
 pub use structured::{Structure, StructuredNull};
 pub use synthetic::{Hypothesis, Synthetic, SyntheticKind};
 pub use template::{Lineages, Template};
+pub use zinb::{Effect, Zinb};

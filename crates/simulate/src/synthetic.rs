@@ -1,4 +1,3 @@
-use faer::Mat;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_distr::{Distribution, Geometric};
@@ -137,17 +136,12 @@ impl Synthetic {
         let mean_b = mean_a + self.effect * (mean_b - mean_a);
         let band = if self.kind == SyntheticKind::SparseShift { 0.0 } else { 0.2 };
         let base =
-            Mat::from_fn(d, d, |j, k| [1.0, band].get(j.abs_diff(k)).copied().unwrap_or(0.0));
-        let noise = Matrix::from_fn(d, d, |_, _| generator.random_range(0.0..largest_noise));
-        let noisy = Mat::from_fn(d, d, |j, k| {
-            base[(j, k)] + self.effect * noise[(j, k)].midpoint(noise[(k, j)])
-        });
-
-        let (a, b) = (Gaussian::nearest(base.as_ref()), Gaussian::nearest(noisy.as_ref()));
-        let ridge = a.least_variance().min(b.least_variance()) + 0.05;
-        let first_of_b = self.first_of_b();
-        let draws_a = a.widened(ridge).draw(first_of_b, generator);
-        let draws_b = b.widened(ridge).draw(samples - first_of_b, generator);
+            Matrix::from_fn(d, d, |j, k| [1.0, band].get(j.abs_diff(k)).copied().unwrap_or(0.0));
+        let noise =
+            Matrix::from_fn(d, d, |_, _| self.effect * generator.random_range(0.0..largest_noise));
+        let ([a, b], first_of_b) = (Gaussian::plain_and_noisy(&base, &noise), self.first_of_b());
+        let draws_a = a.draw(first_of_b, generator);
+        let draws_b = b.draw(samples - first_of_b, generator);
         proportions(&Matrix::from_fn(samples, d + 1, |sample, j| {
             match sample.checked_sub(first_of_b) {
                 _ if j == d => 0.0,

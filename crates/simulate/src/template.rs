@@ -1,7 +1,9 @@
-use ratiomics_core::CountTable;
+use ratiomics_core::{CountTable, Matrix, Seed, summary};
 use ratiomics_phylo::Tree;
+use ratiomics_transform::rarefy;
 
-use crate::SimulateError;
+use crate::draw::{coalescent, multinomial, normal, proportions};
+use crate::{SimulateError, Zinb};
 
 /// A pool of samples with its tree, from which [`crate::Resampled`] draws its studies.
 #[derive(Clone, Debug)]
@@ -37,6 +39,42 @@ impl Template {
         };
         let (shares, tips) = (tree.clade(0).map(shares).collect(), tree.tips_of(table.features())?);
         Ok(Self { table, tree, shares, tips })
+    }
+
+    /// A pool of about this many `samples` from a model, all rarefied to one depth.
+    ///
+    /// Twice as many are drawn, and the deeper half is kept.
+    pub fn drawn(
+        model: &Zinb,
+        tree: &Tree,
+        samples: usize,
+        seed: Seed,
+    ) -> Result<Self, SimulateError> {
+        let table = model.draw(samples.saturating_mul(2), seed)?;
+        let depth = summary::median(table.depths()).max(1.0) as u64;
+        Self::new(rarefy(&table, depth, seed.purpose("rarefying"))?.0, tree)
+    }
+
+    /// An invented pool of 20,000 reads a sample, for when there is no real one. Its log-abundances
+    /// take a random walk down a random tree, so relatives move together.
+    pub fn invented(samples: usize, features: usize, seed: Seed) -> Result<Self, SimulateError> {
+        SimulateError::check_count("features", 20, features)?;
+        let (generator, mut logs) = (&mut seed.generator(), Matrix::zeros(samples, features));
+        let empty = CountTable::with_numbered_ids(logs.clone())?;
+        let tree = coalescent(empty.features(), generator);
+        let tips = tree.tips_of(empty.features())?;
+        let means = Vec::from_iter((0..features).map(|_| 2.5 * normal(generator)));
+        for sample in 0..samples {
+            let mut walk = Vec::<f64>::new();
+            for node in tree.nodes() {
+                let step = 0.7 * node.length.unwrap_or(0.0).sqrt() * normal(generator);
+                walk.push(node.parent.map_or(0.0, |parent| walk[parent] + step));
+            }
+            (0..features).for_each(|j| logs[(sample, j)] = means[j] + walk[tips[j]]);
+        }
+        let counts = proportions(&logs)
+            .map_rows(features, |shares, counts| multinomial(shares, 20_000, counts, generator));
+        Self::new(empty.with_values(counts)?, &tree)
     }
 
     /// The pool.

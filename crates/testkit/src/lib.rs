@@ -95,6 +95,11 @@ pub fn named_features(table: &CountTable, names: &Value) -> CountTable {
     table.select_features(&Vec::from_iter(strings(names).into_iter().map(position))).unwrap()
 }
 
+/// The centred log-ratios of count + 0.5, for the throat study's 20 most abundant features.
+pub fn throat_top20_clr() -> Matrix {
+    matrix(&oracle("throat_top20")["clr"])
+}
+
 /// The small synthetic study of the oracles, with its three groups.
 pub fn small() -> (CountTable, Groups) {
     let groups = Factor::new(column(&fixture("oracles/small_metadata.tsv"), "group"));

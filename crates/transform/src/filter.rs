@@ -70,3 +70,12 @@ pub fn keep_features(table: &CountTable, features: Vec<usize>) -> Result<Filtere
     let samples = Vec::from_iter((0..table.samples().len()).filter(occupied));
     Ok(Filtered { table: table.select(&samples, &features)?, samples, features })
 }
+
+/// Keeps at most `count` features with the largest totals, largest first, and drops the samples that
+/// this leaves empty.
+pub fn most_abundant(table: &CountTable, count: usize) -> Result<Filtered, TransformError> {
+    let totals = (0..table.features().len()).map(|j| -table.values().column(j).sum::<f64>());
+    let mut features = ratiomics_core::summary::rising_order(&Vec::from_iter(totals));
+    features.truncate(count);
+    keep_features(table, features)
+}

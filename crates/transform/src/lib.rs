@@ -8,6 +8,6 @@ mod zeros;
 
 pub use composition::{Composition, closure};
 pub use error::TransformError;
-pub use filter::{Filtered, Prevalence, filter_by_prevalence, keep_features};
+pub use filter::{Filtered, Prevalence, filter_by_prevalence, keep_features, most_abundant};
 pub use thin::{matched_depths, rarefy, thin};
 pub use zeros::{Prior, ZeroReplacement, multiplicative_delta};

@@ -1,0 +1,65 @@
+//! How well scores put the positives above the negatives.
+
+use ratiomics_core::summary;
+use statrs::distribution::{ContinuousCDF, Normal};
+
+use crate::Interval;
+use crate::interval::Z;
+
+/// The area under the ROC curve, with DeLong's interval: the chance that a positive scores above a
+/// negative, ties counting half. It needs two of each.
+pub fn auc(positives: &[f64], negatives: &[f64]) -> Option<Interval> {
+    let ranks = summary::ranks(&[positives, negatives].concat());
+    // For each score, the share of the other class below it.
+    let placements = |pooled: &[f64], own: &[f64], others: usize| {
+        Vec::from_iter(pooled.iter().zip(summary::ranks(own)).map(|(a, b)| (a - b) / others as f64))
+    };
+    let (first, second) = ranks.split_at(positives.len());
+    let placements = [
+        placements(first, positives, negatives.len()),
+        placements(second, negatives, positives.len()),
+    ];
+    let variance =
+        |values: &Vec<f64>| summary::standard_deviation(values).powi(2) / values.len() as f64;
+    let error = placements.iter().map(variance).sum::<f64>().sqrt();
+    (positives.len().min(negatives.len()) >= 2)
+        .then(|| Interval::around(summary::mean(&placements[0]), Z * error).within(0.0, 1.0))
+}
+
+/// The area under the precision–recall curve, as the mean precision at the positives. Equal scores
+/// enter together. It needs a positive.
+pub fn average_precision(positives: &[f64], negatives: &[f64]) -> Option<f64> {
+    let [hits, misses] =
+        [positives, negatives].map(|scores| summary::sorted(scores.iter().copied()));
+    let at_least =
+        |sorted: &[f64], bar| (sorted.len() - sorted.partition_point(|&x| x < bar)) as f64;
+    let precision =
+        |&bar: &f64| at_least(&hits, bar) / (at_least(&hits, bar) + at_least(&misses, bar));
+    (!hits.is_empty()).then(|| hits.iter().map(precision).sum::<f64>() / hits.len() as f64)
+}
+
+/// The result of [`wilcoxon`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RankSum {
+    /// The pairs in which the first sample's value is larger, ties counting half: R's W.
+    pub statistic: f64,
+    /// The p-value against "the first sample tends to be larger".
+    pub p_greater: f64,
+    /// The two-sided p-value.
+    pub p_two_sided: f64,
+}
+
+/// The Wilcoxon rank-sum test, by the normal approximation with corrections for ties and continuity.
+/// There is no result if a sample is empty or all values are equal.
+pub fn wilcoxon(first: &[f64], second: &[f64]) -> Option<RankSum> {
+    let ranks = summary::ranks(&[first, second].concat());
+    let (m, n) = (first.len() as f64, second.len() as f64);
+    let statistic = ranks[..first.len()].iter().sum::<f64>() - m * (m + 1.0) / 2.0;
+    let deviation = (m * n / (m + n)).sqrt() * summary::standard_deviation(&ranks);
+    let (null, excess) = (Normal::new(0.0, deviation).ok()?, statistic - m * n / 2.0);
+    Some(RankSum {
+        statistic,
+        p_greater: null.sf(excess - 0.5),
+        p_two_sided: (2.0 * null.sf(excess.abs() - 0.5)).min(1.0),
+    })
+}

@@ -1,0 +1,70 @@
+use ratiomics_core::{DataError, Learner, Matrix, Partition, Seed, folds, summary};
+use rayon::prelude::*;
+
+use crate::{Interval, auc};
+
+/// Repeated cross-validation, stratified by class.
+///
+/// Any selection of features that looks at the classes must be part of the learner, or the result
+/// is too good.
+#[derive(Clone, Copy, Debug)]
+pub struct CrossValidation<'a> {
+    /// The number of folds.
+    pub folds: usize,
+    /// How often the samples are split afresh.
+    pub repeats: usize,
+    /// Sets of samples, such as subjects, that are held out together.
+    pub groups: Option<&'a Partition>,
+}
+
+impl CrossValidation<'_> {
+    /// For each repeat, every sample's probability of each class, from the fit that left it out.
+    pub fn predictions<L: Learner>(
+        &self,
+        learner: &L,
+        values: &Matrix,
+        classes: &Partition,
+        seed: Seed,
+    ) -> Result<Vec<Matrix>, L::Error> {
+        let repeat = |repeat: usize| {
+            let seed = seed.child(repeat as u64);
+            let mut all = Matrix::zeros(classes.sample_count(), classes.part_count());
+            for (fold, index) in folds(classes, self.groups, self.folds, seed)?.iter().zip(0..) {
+                let (_, predicted) =
+                    fold.fit_and_predict(learner, values, classes, seed.child(index))?;
+                for (&sample, row) in fold.held_out.iter().zip(predicted.rows()) {
+                    all.row_mut(sample).copy_from_slice(row);
+                }
+            }
+            Ok(all)
+        };
+        (0..self.repeats).into_par_iter().map(repeat).collect()
+    }
+
+    /// The [`auc`] of two classes: the mean over the repeats of the estimate and of each end of its
+    /// interval. The interval treats the samples as independent and the fits as fixed.
+    pub fn auc<L: Learner>(
+        &self,
+        learner: &L,
+        values: &Matrix,
+        classes: &Partition,
+        seed: Seed,
+    ) -> Result<Interval, L::Error> {
+        DataError::check_shape("classes", 2, classes.part_count())?;
+        let members = classes.members();
+        let of_repeat = |predicted: &Matrix| {
+            let scores =
+                |class: usize| Vec::from_iter(members[class].iter().map(|&i| predicted[(i, 1)]));
+            auc(&scores(1), &scores(0)).ok_or(DataError::NoGroups)
+        };
+        let repeats = Self { repeats: self.repeats.max(1), ..*self }
+            .predictions(learner, values, classes, seed)?;
+        let all: Vec<_> = repeats.iter().map(of_repeat).collect::<Result<_, _>>()?;
+        let mean = |end: fn(&Interval) -> f64| summary::mean(&Vec::from_iter(all.iter().map(end)));
+        Ok(Interval {
+            estimate: mean(|x| x.estimate),
+            low: mean(|x| x.low),
+            high: mean(|x| x.high),
+        })
+    }
+}

@@ -1,0 +1,81 @@
+//! What the omnibus test reports.
+
+use ratiomics_permute::{NullDistribution, PValue};
+use ratiomics_rftest::RfTestResult;
+use ratiomics_selenergy::SelEnergyResult;
+
+/// The kind of association that a component is best at finding.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Signal {
+    /// A few log-ratios differ.
+    Sparse,
+    /// Clades, thresholds or interactions predict the outcome.
+    Predictive,
+    /// Many features shift a little.
+    Broad,
+    /// The groups differ in spread.
+    Spread,
+}
+
+impl Signal {
+    /// The weight that its components share, before scaling to those that apply.
+    pub(super) fn weight(self) -> f64 {
+        match self {
+            Self::Sparse => 0.25,
+            Self::Predictive => 0.35,
+            Self::Broad => 0.25,
+            Self::Spread => 0.15,
+        }
+    }
+}
+
+/// One statistic of the omnibus test.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Component {
+    /// Its name.
+    pub name: String,
+    /// What it looks for.
+    pub signal: Signal,
+    /// Its weight. All sum to 1.
+    pub weight: f64,
+    /// Its observed value: an F, the forest's error, or for a distance the R² of the outcome.
+    pub statistic: f64,
+    /// Its p-value, had it been the only one.
+    pub p_value: PValue,
+}
+
+/// What the omnibus test found.
+#[derive(Clone, Debug)]
+pub struct OmnibusResult {
+    /// The one p-value.
+    pub p_value: PValue,
+    /// The observed sum of weight / p-value.
+    pub statistic: f64,
+    /// Every component that applied.
+    pub components: Vec<Component>,
+    /// Their values under each labelling, larger being more extreme.
+    pub null: NullDistribution,
+    /// SelEnergyPerm with its signature, for groups.
+    pub selenergy: Option<SelEnergyResult>,
+    /// The forest with its clades.
+    pub forest: RfTestResult,
+    /// Each group's mean Aitchison distance to its centre, without covariates.
+    pub spreads: Option<Vec<f64>>,
+}
+
+impl OmnibusResult {
+    /// The kind of signal whose components contribute most to the statistic.
+    pub fn strongest(&self) -> Signal {
+        let evidence = |signal| {
+            self.components
+                .iter()
+                .filter(|one| one.signal == signal)
+                .map(|one| one.weight / one.p_value.get())
+                .sum::<f64>()
+        };
+        let signals = self.components.iter().map(|one| one.signal);
+        signals
+            .max_by(|&one, &other| evidence(one).total_cmp(&evidence(other)))
+            .unwrap_or(Signal::Predictive)
+    }
+}

@@ -1,0 +1,177 @@
+//! The simulations with sparse ρ. The pattern is scored against the sparse matrix, and the error
+//! against its centred version, which is the real covariance of the log-ratios.
+
+use anyhow::{Context, Result};
+use ratiomics_core::{Matrix, Seed, pairs, summary};
+use ratiomics_evaluate::{Confusion, average_precision};
+use ratiomics_proportion::{
+    Covariance, Estimator, PenaltyChoice, Scale, empirical_covariance, estimate, fit_joint_mode,
+};
+use ratiomics_simulate::Pattern;
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+use super::super::verdicts::LEVEL;
+use super::ESTIMATORS;
+use crate::data;
+use crate::origin::{DEPTH_DIVISORS, Draw, Origin, filter, g1_cells};
+use crate::reproduce::inputs::THROAT_MODEL;
+use crate::reproduce::lab::{Lab, Record, column};
+use crate::reproduce::report::{Report, Value};
+
+/// Throat swabs are too shallow and too uneven to be divided by 100, so their model gets this depth.
+const STAND_IN_DEPTH: f64 = 1e7;
+/// Calling every pair non-zero.
+const BASELINE: &str = "every-pair";
+
+pub fn rho_alr(lab: &Lab) -> Result<Report> {
+    simulate(lab, "alr", Pattern::SparseAlr)
+}
+
+pub fn rho_clr(lab: &Lab) -> Result<Report> {
+    simulate(lab, "clr", Pattern::SparseClr)
+}
+
+fn simulate(lab: &Lab, transform: &str, pattern: fn(f64) -> Pattern) -> Result<Report> {
+    let mut report = Report::new(
+        &["divisor", "features", "sparsity", "n"],
+        &["mse", "f_score", "average_precision"],
+    );
+    let (published, cells) =
+        (lab.inputs.published("proportionality_simulation_alr")?, lab.inputs.find("mesc"));
+    report.on(if cells.is_some() {
+        "stand-in: the most abundant genes of the G1 cells"
+    } else {
+        THROAT_MODEL
+    });
+    let table = cells
+        .as_deref()
+        .map_or_else(|| Ok(data::load(&data::throat(), "table.tsv")?.table), g1_cells)?;
+
+    for features in lab.grid(&[15], &[50, 100], &[50, 100, 200]) {
+        let mut origin = Origin::fit(&table, features)?;
+        if cells.is_none() {
+            origin.model.depth.mean = STAND_IN_DEPTH.ln();
+        }
+        for divisor in DEPTH_DIVISORS {
+            for sparsity in [0.15, 0.5, 0.85] {
+                for samples in lab.grid(&[100], &[100, 500], &[100, 200, 500]) {
+                    let place = [divisor, features as f64, sparsity, samples as f64]
+                        .map(|value| value.to_string());
+                    let records = lab.replicates(
+                        &format!("rho-{transform}/{}", place.join("/")),
+                        lab.pick(1, 10, 50),
+                        |one| score(&origin, pattern(sparsity), samples, divisor, one.seed),
+                    )?;
+                    let place = place.each_ref().map(String::as_str);
+                    for (method, their_name) in ESTIMATORS
+                        .into_iter()
+                        .zip(["empirical", "model", ""])
+                        .chain([(BASELINE, "")])
+                    {
+                        for &measure in report
+                            .drawn
+                            .iter()
+                            .filter(|&&measure| method != BASELINE || measure != "mse")
+                        {
+                            let filter = [
+                                ("transform", transform),
+                                ("metric", measure),
+                                ("estimator", their_name),
+                            ];
+                            let filter = Vec::from_iter(
+                                report.axes.iter().copied().zip(place).skip(1).chain(filter),
+                            );
+                            let value =
+                                Value::median(&column(&records, &format!("{method}/{measure}")));
+                            report.add(
+                                &place,
+                                method,
+                                measure,
+                                value,
+                                published.number("median", &filter),
+                            );
+                        }
+                    }
+                }
+            }
+        }
+    }
+    Ok(report)
+}
+
+fn score(
+    origin: &Origin,
+    pattern: Pattern,
+    samples: usize,
+    divisor: f64,
+    seed: Seed,
+) -> Result<Record> {
+    let sparse = pattern.apply(origin.covariance.clr(), seed.purpose("truth"))?;
+    let counts = origin.counts(&origin.model.mean, &sparse, samples, divisor, seed)?;
+    let [Draw { table, features, scale }] =
+        filter([counts], matches!(pattern, Pattern::SparseAlr(_)))?;
+    let truth =
+        over_pairs(&Covariance::new(&sparse, Scale::Clr)?.select(&features).on(scale)?.rho());
+    let size = scale.features(features.len())?.len();
+    let is_real =
+        Vec::from_iter(pairs::all(size).map(|(j, k)| sparse[(features[j], features[k])] != 0.0));
+
+    let mut record = Record::default();
+    let mut add = |method: &str, rho: Vec<f64>, calls: Vec<bool>| {
+        let sizes = |real| {
+            Vec::from_iter(
+                rho.iter().zip(&is_real).filter(|(_, is)| **is == real).map(|(rho, _)| rho.abs()),
+            )
+        };
+        let errors =
+            Vec::from_iter(rho.iter().zip(&truth).map(|(rho, truth)| (rho - truth).powi(2)));
+        for (measure, value) in [
+            ("mse", Some(summary::mean(&errors))),
+            ("f_score", Confusion::from_iter(is_real.iter().copied().zip(calls)).f_score()),
+            ("average_precision", average_precision(&sizes(true), &sizes(false))),
+        ] {
+            record.set(format!("{method}/{measure}"), value.unwrap_or(f64::NAN));
+        }
+    };
+    let rho = |found: &Covariance| anyhow::Ok(over_pairs(&found.on(scale)?.rho()));
+
+    let empirical = empirical_covariance(&table)?;
+    add(
+        "empirical",
+        rho(&empirical)?,
+        pearson_calls(&empirical.on(scale)?.covariance(), table.samples().len())?,
+    );
+
+    let (joint_mode, model) = fit_joint_mode(&table, PenaltyChoice::Ebic, scale)?;
+    let penalised = over_pairs(&model.lasso.context("no graphical lasso")?.1.covariance);
+    add(
+        "joint-mode",
+        rho(&joint_mode)?,
+        penalised.iter().map(|value| value.abs() > 1e-10).collect(),
+    );
+
+    let model = estimate(&table, &Estimator::default(), scale)?;
+    let excludes_zero = model
+        .evidence
+        .pairs(scale)?
+        .into_iter()
+        .map(|pair| pair.interval.0 > 0.0 || pair.interval.1 < 0.0);
+    add("model", rho(&model.covariance)?, excludes_zero.collect());
+
+    add(BASELINE, vec![1.0; truth.len()], vec![true; truth.len()]);
+    Ok(record)
+}
+
+fn over_pairs(matrix: &Matrix) -> Vec<f64> {
+    pairs::all(matrix.row_count()).map(|pair| matrix[pair]).collect()
+}
+
+/// For each pair, whether Pearson's test finds a correlation.
+fn pearson_calls(covariance: &Matrix, samples: usize) -> Result<Vec<bool>> {
+    let degrees = samples as f64 - 2.0;
+    let t_squared = StudentsT::new(0.0, 1.0, degrees)?.inverse_cdf(LEVEL / 2.0).powi(2);
+    let r_squared = |(j, k)| covariance[(j, k)].powi(2) / (covariance[(j, j)] * covariance[(k, k)]);
+    Ok(pairs::all(covariance.row_count())
+        .map(|pair| r_squared(pair) > t_squared / (t_squared + degrees))
+        .collect())
+}

@@ -1,0 +1,166 @@
+//! The four case studies: their tests, their signatures, and how well those predict.
+
+mod load;
+mod predict;
+
+use anyhow::Result;
+use ratiomics_core::Seed;
+use ratiomics_omnibus::{Distance, DistanceTest, Finding, Method, Settings, Study, run};
+use ratiomics_permute::{Adjustment, PValue, Terms, null_distribution};
+use ratiomics_select::ForwardSearch;
+use ratiomics_selenergy::{Arm, Prepared};
+use ratiomics_transform::Prevalence;
+use serde::{Deserialize, Serialize};
+
+use self::load::{CASES, Case, Data};
+use super::super::verdicts::settings;
+use super::PUBLISHED;
+use super::rule::PublishedRule;
+use crate::reproduce::figure::distinct;
+use crate::reproduce::lab::Lab;
+use crate::reproduce::report::{Report, Value};
+
+/// The search of the authors' case-study script.
+const SEARCH: ForwardSearch = ForwardSearch { patience: 500, enough: usize::MAX };
+
+/// Our rule with whole subjects exchanged. All others exchange samples within the authors' blocks.
+const BY_SUBJECT: &str = "selenergy-by-subject";
+
+#[derive(Serialize, Deserialize)]
+struct Tested {
+    p_value: f64,
+    interval: (f64, f64),
+    statistic: f64,
+    ratios: Option<usize>,
+    is_combined_arm: Option<bool>,
+}
+
+pub fn case_studies(lab: &Lab) -> Result<Report> {
+    let mut report = Report::new(&["study", "part"], &["p_value", "auc"]);
+    let published = lab.inputs.published("selenergyperm_case_studies")?;
+    // A single test is cheap, so the standard profile has the published number too.
+    let (permutations, mut p_values) = (lab.pick(19, 1000, 1000), Vec::new());
+    for case in &CASES {
+        let Some(data) = case.load(&lab.inputs)? else {
+            report.skip(&format!("{}, {}", case.study, case.part), &case.file());
+            continue;
+        };
+        report.on(&format!("{}.csv", case.table));
+        let their = |column| published.number(column, &[("case_study", case.published)]);
+        for method in [PUBLISHED, "selenergy", BY_SUBJECT, "permanova", "anosim"] {
+            if method == BY_SUBJECT && data.by_subject.is_none() {
+                continue;
+            }
+            let experiment = format!("case-studies/{}/{method}", case.table);
+            let Some(found) = lab.once(&experiment, |seed| {
+                test(case, &data, method, settings(permutations, seed))
+            })?
+            else {
+                continue;
+            };
+            let mut add = |measure, value, column| {
+                report.add(
+                    &[case.study, case.part],
+                    method,
+                    measure,
+                    value,
+                    their(column).filter(|_| method == PUBLISHED),
+                )
+            };
+            add(
+                "p_value",
+                Value {
+                    estimate: Some(found.p_value),
+                    interval: Some(found.interval),
+                    replicates: permutations,
+                },
+                "p_value",
+            );
+            add("statistic", Value::single(Some(found.statistic)), "observed");
+            if let Some((ratios, is_combined)) = found.ratios.zip(found.is_combined_arm) {
+                add("ratios", Value::single(Some(ratios as f64)), "ratios");
+                add("is_combined_arm", Value::single(Some(is_combined.into())), "");
+            }
+            p_values.push((
+                (case.study, method),
+                case,
+                found.p_value,
+                their("p_bh").filter(|_| method == PUBLISHED),
+            ));
+        }
+        predict::report(lab, case, &data, &mut report)?;
+    }
+
+    for family in distinct(p_values.iter().map(|one| one.0)) {
+        let members = Vec::from_iter(p_values.iter().filter(|one| one.0 == family));
+        let adjusted = Adjustment::BenjaminiHochberg
+            .apply(&Vec::from_iter(members.iter().map(|one| one.2)))?;
+        for (&&((study, method), case, _, published), q) in
+            members.iter().zip(adjusted).filter(|_| members.len() > 1)
+        {
+            report.on(&format!("{}.csv", case.table));
+            report.add(
+                &[study, case.part],
+                method,
+                "adjusted_p",
+                Value::single(Some(q)),
+                published,
+            );
+        }
+    }
+    Ok(report)
+}
+
+/// The published rule on the observed labels. Its seed is fixed, so that every use has one signature.
+fn published_rule<'a>(
+    case: &Case,
+    data: &'a Data,
+    prepared: &'a Prepared,
+) -> Result<PublishedRule<'a>> {
+    let design = data.in_blocks.hypothesis(Terms::Linear)?;
+    PublishedRule::new(
+        prepared,
+        data.groups.partition(),
+        &design,
+        case.forced_arm,
+        SEARCH,
+        Seed::DEFAULT,
+    )
+}
+
+fn test(case: &Case, data: &Data, name: &str, settings: Settings) -> Result<Tested> {
+    let tested = |p_value: PValue, statistic, signature: Option<(usize, Arm)>| Tested {
+        p_value: p_value.get(),
+        interval: p_value.interval(),
+        statistic,
+        ratios: signature.map(|(ratios, _)| ratios),
+        is_combined_arm: signature.map(|(_, arm)| arm == Arm::Combined),
+    };
+    if name == PUBLISHED {
+        let prepared = Prepared::new(data.in_blocks.table())?;
+        let rule = published_rule(case, data, &prepared)?;
+        let null =
+            null_distribution(&rule, &data.in_blocks.hypothesis(Terms::Linear)?, &settings.plan)?;
+        return Ok(tested(
+            null.p_value(0),
+            null.observed(0),
+            Some((rule.signature.len(), rule.arm)),
+        ));
+    }
+    let method = match name {
+        "permanova" => Method::Distance(DistanceTest::Permanova, Distance::Aitchison),
+        "anosim" => Method::Distance(DistanceTest::Anosim, Distance::Aitchison),
+        _ => Method::SelEnergy(Default::default()),
+    };
+    let study: &Study =
+        data.by_subject.as_ref().filter(|_| name == BY_SUBJECT).unwrap_or(&data.in_blocks);
+    // The table has had the authors' filter.
+    let finding =
+        run(study, &method, &Settings { min_prevalence: Some(Prevalence::ANY), ..settings })?
+            .finding;
+    let signature = match &finding {
+        Finding::SelEnergy(result) => Some((result.signature.ratios().len(), result.reported.arm)),
+        _ => None,
+    };
+    Ok(tested(finding.p_value(), finding.statistic(), signature))
+}

@@ -1,0 +1,218 @@
+//! Power, type I error and MCC of the paper's five tests, of our rule and of the omnibus test.
+
+use anyhow::{Context, Result};
+use ratiomics_core::{Scenario, Seed};
+use ratiomics_evaluate::Confusion;
+use ratiomics_omnibus::{Method, Preparation};
+use ratiomics_permute::decide;
+use ratiomics_selenergy::{Arm, Prepared};
+use ratiomics_simulate::{Hypothesis, Shift, Shifted, Simulated, Synthetic, SyntheticKind};
+
+use super::super::verdicts::{LEVEL, settings, verdicts};
+use super::files::template_model;
+use super::rule::PublishedRule;
+use super::{DESIGNS, PUBLISHED};
+use crate::data::study_of;
+use crate::reproduce::lab::{Lab, Record, column};
+use crate::reproduce::published::Sheet;
+use crate::reproduce::report::{Report, Value};
+
+/// Each method, and its name in the published tables.
+const METHODS: [(&str, &str); 7] = [
+    (PUBLISHED, "SelEnergyPerm"),
+    ("selenergy", ""),
+    ("omnibus", ""),
+    ("permanova", "PERMANOVA"),
+    ("anosim", "ANOSIM"),
+    ("energy", "Energy"),
+    ("permdisp", "PERMDISP2"),
+];
+
+pub fn synthetic(lab: &Lab) -> Result<Report> {
+    let mut report = Report::new(&["scenario", "design", "taxa"], &["power", "type1_error", "mcc"]);
+    let (published, mut cells) = (lab.inputs.published("selenergyperm_synthetic")?, Vec::new());
+    // The published size takes minutes, so the standard profile has it too.
+    let (replicates, permutations) = (lab.pick(2, 100, 100), lab.pick(19, 150, 150));
+    for (kind, scenario) in SyntheticKind::ALL.into_iter().zip(["1", "2", "3", "4"]) {
+        for (design, sizes) in DESIGNS {
+            for taxa in lab.grid(&[20], &[50, 150, 250], &[50, 150, 250]) {
+                let run = |hypothesis| {
+                    let data = Synthetic::new(kind, taxa, sizes, hypothesis)?;
+                    let experiment = format!("synthetic/{scenario}/{design}/{taxa}/{hypothesis:?}");
+                    lab.replicates(&experiment, replicates, |one| {
+                        detect(&data, permutations, one.seed)
+                    })
+                };
+                let cell = Cell {
+                    alternative: run(Hypothesis::Alternative)?,
+                    null: run(Hypothesis::Null)?,
+                    repeats_null: false,
+                };
+                let place = [scenario, design, &taxa.to_string()];
+                cell.report(&mut report, &place, &published);
+                cells.push(cell);
+            }
+        }
+    }
+    pool(&mut report, &cells, &published);
+    Ok(report)
+}
+
+pub fn templates(lab: &Lab) -> Result<Report> {
+    let mut report =
+        Report::new(&["template", "shift", "design", "level"], &["power", "type1_error", "mcc"]);
+    let (published, mut cells) = (lab.inputs.published("selenergyperm_16s_wgs")?, Vec::new());
+    let (replicates, permutations) = (lab.pick(1, 100, 100), lab.pick(19, 199, 150));
+    // From the first level of a covariance shift to the fourth, the factor and the noise reach these.
+    for (template, factors, noise) in
+        [("16S", (1.2, 1.1), (0.1, 4.0)), ("WGS", (1.25, 1.25), (0.1, 12.0))]
+    {
+        let model = template_model(&lab.inputs, template)?;
+        report.on(&model.label);
+        for kind in ["mean", "covariance"] {
+            for (design, sizes) in DESIGNS.into_iter().take(lab.pick(1, 1, 2)) {
+                let run = |level: u8, hypothesis| {
+                    let along = |(first, last): (f64, f64)| {
+                        first + (last - first) * f64::from(level - 1) / 3.0
+                    };
+                    let shift = match kind {
+                        "mean" => {
+                            Shift { share: along((0.5, 0.05)), factor: 1.25, covariance: None }
+                        }
+                        _ => Shift {
+                            share: 0.1,
+                            factor: along(factors),
+                            covariance: Some(along(noise)),
+                        },
+                    };
+                    let data = Shifted::new(&model.data, shift, sizes, hypothesis)?;
+                    let experiment =
+                        format!("templates/{template}/{kind}/{design}/{level}/{hypothesis:?}");
+                    lab.replicates(&experiment, replicates, |one| {
+                        detect(&data, permutations, one.seed)
+                    })
+                };
+                // No level changes group A, so all share their nulls.
+                let null = run(1, Hypothesis::Null)?;
+                for (place, level) in lab.grid(&[4], &[1, 4], &[1, 2, 3, 4]).into_iter().enumerate()
+                {
+                    let cell = Cell {
+                        alternative: run(level, Hypothesis::Alternative)?,
+                        null: null.clone(),
+                        repeats_null: place > 0,
+                    };
+                    cell.report(
+                        &mut report,
+                        &[template, kind, design, &level.to_string()],
+                        &published,
+                    );
+                    cells.push(cell);
+                }
+            }
+        }
+    }
+    report.on("both templates");
+    // The published means cover the whole grid.
+    pool(&mut report, &cells, &lab.pick(Sheet::default(), Sheet::default(), published));
+    Ok(report)
+}
+
+fn detect(
+    scenario: &impl Scenario<Data = Simulated>,
+    permutations: usize,
+    seed: Seed,
+) -> Result<Record> {
+    let (study, settings) =
+        (study_of(scenario.generate(seed.purpose("data")).0)?, settings(permutations, seed));
+    let mut record = verdicts(&study, &METHODS.map(|(name, _)| name), &settings)?;
+
+    let Preparation { study, hypothesis, .. } =
+        Preparation::new(&study, &Method::SelEnergy(Default::default()), &settings)?;
+    let (prepared, groups) =
+        (Prepared::new(study.table())?, study.outcome().groups().context("no groups")?);
+    let rule = PublishedRule::new(
+        &prepared,
+        groups.partition(),
+        &hypothesis,
+        None,
+        Default::default(),
+        seed,
+    )?;
+    record.set(PUBLISHED, decide(&rule, &hypothesis, &settings.plan, LEVEL)?.rejects);
+    record.set("combined", rule.arm == Arm::Combined);
+    record.set("ratios", rule.signature.len() as f64);
+    Ok(record)
+}
+
+/// The data sets of one cell in which the groups differ, and those in which they do not.
+struct Cell {
+    alternative: Vec<Record>,
+    null: Vec<Record>,
+    /// Whether an earlier cell has the same null data sets.
+    repeats_null: bool,
+}
+
+impl Cell {
+    fn mcc(&self, method: &str) -> f64 {
+        let calls = |truth, records| {
+            column(records, method).into_iter().map(move |call| (truth, call == 1.0))
+        };
+        Confusion::from_iter(calls(true, &self.alternative).chain(calls(false, &self.null))).mcc()
+    }
+
+    fn report(&self, report: &mut Report, place: &[&str], published: &Sheet) {
+        for (method, their_name) in METHODS {
+            let filter = report.axes.iter().copied().zip(place.iter().copied());
+            let filter = Vec::from_iter(filter.chain([("method", their_name)]));
+            let mut add = |measure, value| {
+                report.add(place, method, measure, value, published.number(measure, &filter))
+            };
+            add("power", Value::rate(&column(&self.alternative, method)));
+            add("type1_error", Value::rate(&column(&self.null, method)));
+            let replicates = self.alternative.len() + self.null.len();
+            add("mcc", Value { replicates, ..Value::single(Some(self.mcc(method))) });
+            if method == PUBLISHED {
+                add("median_ratios_true", Value::median(&column(&self.alternative, "ratios")));
+            }
+        }
+    }
+}
+
+/// Adds the rates over all cells, the mean MCC, and where the published rule's errors come from.
+fn pool(report: &mut Report, cells: &[Cell], published: &Sheet) {
+    let all = vec!["all"; report.axes.len()];
+    let nulls = || cells.iter().filter(|cell| !cell.repeats_null).flat_map(|cell| &cell.null);
+    let mean = |of: &dyn Fn(&Cell) -> f64| Value::mean(&Vec::from_iter(cells.iter().map(of)));
+    for (method, their_name) in METHODS {
+        let mut add = |measure, value| {
+            report.add(
+                &all,
+                method,
+                measure,
+                value,
+                published.number(measure, &[("method", their_name)]),
+            )
+        };
+        add("power", Value::rate(&column(cells.iter().flat_map(|cell| &cell.alternative), method)));
+        add("type1_error", Value::rate(&column(nulls(), method)));
+        add("mcc", mean(&|cell| cell.mcc(method)));
+    }
+    report.add(
+        &all,
+        "selenergy",
+        "mcc_gain_over_published",
+        mean(&|cell| cell.mcc("selenergy") - cell.mcc(PUBLISHED)),
+        None,
+    );
+    report.add(
+        &all,
+        PUBLISHED,
+        "nulls_given_combined_arm",
+        Value::rate(&column(nulls(), "combined")),
+        None,
+    );
+    for (measure, arm) in [("type1_error_energy_arm", 0.0), ("type1_error_combined_arm", 1.0)] {
+        let chosen = nulls().filter(|record| record.get("combined") == Some(arm));
+        report.add(&all, PUBLISHED, measure, Value::rate(&column(chosen, PUBLISHED)), None);
+    }
+}
