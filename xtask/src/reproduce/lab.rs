@@ -110,13 +110,18 @@ impl Lab {
         Ok(self.stored(experiment, 1)?.pop())
     }
 
+    /// The seed that a replicate is given.
+    pub fn seed_of(&self, experiment: &str, index: usize) -> Seed {
+        self.seed.purpose(experiment).child(index as u64)
+    }
+
     fn run<T: Serialize>(
         &self,
         experiment: &str,
         index: usize,
         run: &impl Fn(Replicate) -> Result<T>,
     ) -> Result<()> {
-        let seed = self.seed.purpose(experiment).child(index as u64);
+        let seed = self.seed_of(experiment, index);
         let result = run(Replicate { index, seed })
             .with_context(|| format!("in replicate {index} of {experiment:?}"))?;
         self.checkpoint().save(experiment, index, serde_json::to_value(result)?)

@@ -1,17 +1,15 @@
 //! Power, type I error and MCC of the paper's five tests, of our rule and of the omnibus test.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use ratiomics_core::{Scenario, Seed};
 use ratiomics_evaluate::Confusion;
-use ratiomics_omnibus::{Method, Preparation};
-use ratiomics_permute::decide;
-use ratiomics_selenergy::{Arm, Prepared};
+use ratiomics_selenergy::Arm;
 use ratiomics_simulate::{Hypothesis, Shift, Shifted, Simulated, Synthetic, SyntheticKind};
 
-use super::super::verdicts::{LEVEL, settings, verdicts};
+use super::super::verdicts::{settings, verdicts};
 use super::files::template_model;
-use super::rule::PublishedRule;
-use super::{DESIGNS, PUBLISHED};
+use super::trial::Trial;
+use super::{DESIGNS, PUBLISHED, explain};
 use crate::data::study_of;
 use crate::reproduce::lab::{Lab, Record, column};
 use crate::reproduce::published::Sheet;
@@ -38,7 +36,7 @@ pub fn synthetic(lab: &Lab) -> Result<Report> {
             for taxa in lab.grid(&[20], &[50, 150, 250], &[50, 150, 250]) {
                 let run = |hypothesis| {
                     let data = Synthetic::new(kind, taxa, sizes, hypothesis)?;
-                    let experiment = format!("synthetic/{scenario}/{design}/{taxa}/{hypothesis:?}");
+                    let experiment = synthetic_name(scenario, design, taxa, hypothesis);
                     lab.replicates(&experiment, replicates, |one| {
                         detect(&data, permutations, one.seed)
                     })
@@ -54,8 +52,15 @@ pub fn synthetic(lab: &Lab) -> Result<Report> {
             }
         }
     }
+    explain::choice_of_arm(lab, &mut report, replicates, permutations)?;
+    explain::shared_permutations(lab, &mut report, permutations)?;
     pool(&mut report, &cells, &published);
     Ok(report)
+}
+
+/// The name under which a cell's results are stored.
+pub fn synthetic_name(scenario: &str, design: &str, taxa: usize, hypothesis: Hypothesis) -> String {
+    format!("synthetic/{scenario}/{design}/{taxa}/{hypothesis:?}")
 }
 
 pub fn templates(lab: &Lab) -> Result<Report> {
@@ -111,7 +116,7 @@ pub fn templates(lab: &Lab) -> Result<Report> {
             }
         }
     }
-    report.on("both templates");
+    report.on("the above");
     // The published means cover the whole grid.
     pool(&mut report, &cells, &lab.pick(Sheet::default(), Sheet::default(), published));
     Ok(report)
@@ -126,19 +131,9 @@ fn detect(
         (study_of(scenario.generate(seed.purpose("data")).0)?, settings(permutations, seed));
     let mut record = verdicts(&study, &METHODS.map(|(name, _)| name), &settings)?;
 
-    let Preparation { study, hypothesis, .. } =
-        Preparation::new(&study, &Method::SelEnergy(Default::default()), &settings)?;
-    let (prepared, groups) =
-        (Prepared::new(study.table())?, study.outcome().groups().context("no groups")?);
-    let rule = PublishedRule::new(
-        &prepared,
-        groups.partition(),
-        &hypothesis,
-        None,
-        Default::default(),
-        seed,
-    )?;
-    record.set(PUBLISHED, decide(&rule, &hypothesis, &settings.plan, LEVEL)?.rejects);
+    let trial = Trial::new(&study, &settings)?;
+    let rule = trial.rule(None)?;
+    record.set(PUBLISHED, trial.rejects(&rule)?);
     record.set("combined", rule.arm == Arm::Combined);
     record.set("ratios", rule.signature.len() as f64);
     Ok(record)
@@ -173,6 +168,12 @@ impl Cell {
             add("mcc", Value { replicates, ..Value::single(Some(self.mcc(method))) });
             if method == PUBLISHED {
                 add("median_ratios_true", Value::median(&column(&self.alternative, "ratios")));
+                add("given_combined_arm", Value::rate(&column(&self.alternative, "combined")));
+                for (measure, arm) in
+                    [("power_energy_arm", Arm::Energy), ("power_combined_arm", Arm::Combined)]
+                {
+                    add(measure, rate_with_arm(&self.alternative, arm));
+                }
             }
         }
     }
@@ -211,8 +212,15 @@ fn pool(report: &mut Report, cells: &[Cell], published: &Sheet) {
         Value::rate(&column(nulls(), "combined")),
         None,
     );
-    for (measure, arm) in [("type1_error_energy_arm", 0.0), ("type1_error_combined_arm", 1.0)] {
-        let chosen = nulls().filter(|record| record.get("combined") == Some(arm));
-        report.add(&all, PUBLISHED, measure, Value::rate(&column(chosen, PUBLISHED)), None);
+    for (measure, arm) in
+        [("type1_error_energy_arm", Arm::Energy), ("type1_error_combined_arm", Arm::Combined)]
+    {
+        report.add(&all, PUBLISHED, measure, rate_with_arm(nulls(), arm), None);
     }
+}
+
+/// How often the published rule rejects among the data sets on which it chose one arm.
+fn rate_with_arm<'a>(records: impl IntoIterator<Item = &'a Record>, arm: Arm) -> Value {
+    let chose_it = |record: &&Record| record.get("combined") == Some((arm == Arm::Combined).into());
+    Value::rate(&column(records.into_iter().filter(chose_it), PUBLISHED))
 }

@@ -2,9 +2,11 @@
 
 mod cases;
 mod detection;
+mod explain;
 mod files;
 mod rule;
 mod selection;
+mod trial;
 
 pub use cases::case_studies;
 pub use detection::{synthetic, templates};

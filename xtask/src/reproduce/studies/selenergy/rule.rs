@@ -42,13 +42,18 @@ impl<'a> PublishedRule<'a> {
             Self { prepared, groups, contrasts, search, arm: Arm::Energy, signature: vec![] };
 
         let tree = prepared.spanning_tree(groups)?;
-        let (observed, null) = rule.dispersion(rule.points(&tree)?, groups)?;
-        let p_value =
-            (1 + null.iter().filter(|&&f| f >= observed).count()) as f64 / (1 + null.len()) as f64;
-        rule.arm = arm.unwrap_or(if p_value < LEVEL { Arm::Combined } else { Arm::Energy });
+        rule.arm = arm.map_or_else(|| rule.arm_for(&tree), Ok)?;
         rule.signature = rule.select(&tree, groups)?.0;
         rule.search.enough = rule.signature.len();
         Ok(rule)
+    }
+
+    /// The arm that a test of dispersion on the given ratios picks.
+    pub fn arm_for(&self, tree: &[ScoredRatio]) -> Result<Arm> {
+        let (observed, null) = self.dispersion(self.points(tree)?, self.groups)?;
+        let p_value =
+            (1 + null.iter().filter(|&&f| f >= observed).count()) as f64 / (1 + null.len()) as f64;
+        Ok(if p_value < LEVEL { Arm::Combined } else { Arm::Energy })
     }
 
     fn select(&self, tree: &[ScoredRatio], groups: &Partition) -> Result<(Vec<ScoredRatio>, f64)> {

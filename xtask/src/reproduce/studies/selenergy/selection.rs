@@ -2,17 +2,17 @@
 
 use std::time::Instant;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use ratiomics_core::{Matrix, Objective, Scenario, Seed, Selector, pairs, summary};
 use ratiomics_distance::CombinedObjective;
 use ratiomics_forest::{Classifier, Options, Ranking, Splits};
-use ratiomics_omnibus::{Method, Preparation};
+
 use ratiomics_select::{Boruta, Elimination, InformationGain, Lasso, ScoredRatio};
-use ratiomics_selenergy::{Prepared, clustering_coefficient};
+use ratiomics_selenergy::clustering_coefficient;
 use ratiomics_simulate::{Hypothesis, Synthetic, SyntheticKind};
 
 use super::super::verdicts::settings;
-use super::rule::PublishedRule;
+use super::trial::Trial;
 use super::{DESIGNS, PUBLISHED};
 use crate::data::study_of;
 use crate::reproduce::lab::{Lab, Record, column};
@@ -89,12 +89,10 @@ pub fn selection(lab: &Lab) -> Result<Report> {
 fn select(scenario: &Synthetic, permutations: usize, seed: Seed) -> Result<Record> {
     let (study, settings) =
         (study_of(scenario.generate(seed.purpose("data")).0)?, settings(permutations, seed));
-    let Preparation { study, hypothesis, .. } =
-        Preparation::new(&study, &Method::SelEnergy(Default::default()), &settings)?;
-    let groups = study.outcome().groups().context("no groups")?;
-    let (classes, start) = (groups.partition(), Instant::now());
-    let prepared = Prepared::new(study.table())?;
-    let rule = PublishedRule::new(&prepared, classes, &hypothesis, None, Default::default(), seed)?;
+    let start = Instant::now();
+    let trial = Trial::new(&study, &settings)?;
+    let (Trial { prepared, groups, hypothesis, .. }, rule) = (&trial, trial.rule(None)?);
+    let classes = groups.partition();
     let seconds = start.elapsed().as_secs_f64();
 
     let all = Vec::from_iter(pairs::all(prepared.features().len()));
@@ -131,9 +129,9 @@ fn select(scenario: &Synthetic, permutations: usize, seed: Seed) -> Result<Recor
         "selenergy",
         timed(|| {
             let arm = ratiomics_selenergy::test(
-                &prepared,
-                &groups,
-                &hypothesis,
+                prepared,
+                groups,
+                hypothesis,
                 &Default::default(),
                 &settings.plan,
             )?

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 use self::load::{CASES, Case, Data};
 use super::super::verdicts::settings;
 use super::PUBLISHED;
+use super::explain::{WITHOUT_BROWN_FORSYTHE, tree_without_brown_forsythe};
 use super::rule::PublishedRule;
 use crate::reproduce::figure::distinct;
 use crate::reproduce::lab::Lab;
@@ -47,7 +48,9 @@ pub fn case_studies(lab: &Lab) -> Result<Report> {
         };
         report.on(&format!("{}.csv", case.table));
         let their = |column| published.number(column, &[("case_study", case.published)]);
-        for method in [PUBLISHED, "selenergy", BY_SUBJECT, "permanova", "anosim"] {
+        for method in
+            [PUBLISHED, WITHOUT_BROWN_FORSYTHE, "selenergy", BY_SUBJECT, "permanova", "anosim"]
+        {
             if method == BY_SUBJECT && data.by_subject.is_none() {
                 continue;
             }
@@ -113,19 +116,12 @@ pub fn case_studies(lab: &Lab) -> Result<Report> {
 
 /// The published rule on the observed labels. Its seed is fixed, so that every use has one signature.
 fn published_rule<'a>(
-    case: &Case,
+    arm: Option<Arm>,
     data: &'a Data,
     prepared: &'a Prepared,
 ) -> Result<PublishedRule<'a>> {
     let design = data.in_blocks.hypothesis(Terms::Linear)?;
-    PublishedRule::new(
-        prepared,
-        data.groups.partition(),
-        &design,
-        case.forced_arm,
-        SEARCH,
-        Seed::DEFAULT,
-    )
+    PublishedRule::new(prepared, data.groups.partition(), &design, arm, SEARCH, Seed::DEFAULT)
 }
 
 fn test(case: &Case, data: &Data, name: &str, settings: Settings) -> Result<Tested> {
@@ -136,9 +132,14 @@ fn test(case: &Case, data: &Data, name: &str, settings: Settings) -> Result<Test
         ratios: signature.map(|(ratios, _)| ratios),
         is_combined_arm: signature.map(|(_, arm)| arm == Arm::Combined),
     };
-    if name == PUBLISHED {
+    if [PUBLISHED, WITHOUT_BROWN_FORSYTHE].contains(&name) {
         let prepared = Prepared::new(data.in_blocks.table())?;
-        let rule = published_rule(case, data, &prepared)?;
+        let mut rule = published_rule(case.forced_arm, data, &prepared)?;
+        if name == WITHOUT_BROWN_FORSYTHE && case.forced_arm.is_none() {
+            let arm =
+                rule.arm_for(&tree_without_brown_forsythe(&prepared, data.groups.partition())?)?;
+            rule = published_rule(Some(arm), data, &prepared)?;
+        }
         let null =
             null_distribution(&rule, &data.in_blocks.hypothesis(Terms::Linear)?, &settings.plan)?;
         return Ok(tested(

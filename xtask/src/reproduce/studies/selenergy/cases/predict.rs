@@ -37,27 +37,27 @@ where
 {
     let (table, classes) = (data.in_blocks.table(), data.groups.partition());
     let prepared = Prepared::new(table)?;
-    let rule = published_rule(case, data, &prepared)?;
+    let rule = published_rule(case.forced_arm, data, &prepared)?;
     let signature = Signature::new(&prepared, &rule.signature, &data.groups)?;
     let values =
         Matrix::from_rows(signature.ratios().map(|(.., ratio)| &ratio.values))?.transposed();
     let composition = ZeroReplacement::Multiplicative.apply(table)?;
 
     let published = lab.inputs.published("selenergyperm_case_study_auc")?;
-    let validation = CrossValidation {
-        folds: 10,
-        repeats,
-        groups: data.by_subject.as_ref().and_then(Study::subjects),
-    };
+    let subjects = data.by_subject.as_ref().and_then(Study::subjects);
     let hub = table
         .features()
         .iter()
         .position(|name| case.study == "PIH" && name.ends_with("|Paenibacillus"));
-    for features in ["signature", "signature_within_folds", "all_logratios"]
-        .into_iter()
-        .chain(hub.map(|_| "Paenibacillus"))
-    {
-        let found = lab.once(&format!("case-studies/{}/auc/{features}", case.table), |seed| {
+    // The paper's folds first, and then those that keep a subject's samples together.
+    let mut variants = vec![("signature", None), ("all_logratios", None)];
+    variants.extend(hub.map(|_| ("Paenibacillus", None)));
+    variants.extend(subjects.map(|_| ("all_logratios", subjects)));
+    variants.push(("signature_within_folds", subjects));
+    for (features, groups) in variants {
+        let validation = CrossValidation { folds: 10, repeats, groups };
+        let name = format!("{features}{}", if groups.is_some() { "_by_subject" } else { "" });
+        let found = lab.once(&format!("case-studies/{}/auc/{name}", case.table), |seed| {
             let auc = match features {
                 "signature" => validation.auc(&learner, &values, classes, seed)?,
                 "all_logratios" => {
@@ -80,10 +80,10 @@ where
         })?;
         let (estimate, interval) = found.unzip();
         let theirs =
-            published.number("auc", &[("case_study", case.published), ("features", features)]);
+            published.number("auc", &[("case_study", case.published), ("features", &name)]);
         report.add(
             &[case.study, case.part],
-            features,
+            &name,
             "auc",
             Value { estimate, interval, replicates: repeats },
             theirs,
