@@ -34,8 +34,8 @@ pub fn bias(lab: &Lab) -> Result<Report> {
     let mut report = Report::new(&["metric", "pair"], &["error"]);
     let truth = metrics(&covariance)?;
     for (place, method) in ["empirical", "corrected", "model"].into_iter().enumerate() {
-        let found = estimates.iter().map(|one| metrics(&Matrix::new(D, D, one[place].clone())?));
-        let found: Vec<_> = found.collect::<Result<_>>()?;
+        // One very rare feature can make the correction overshoot to a negative variance.
+let found = Vec::from_iter(estimates.iter().filter_map(|one| metrics(&Matrix::new(D, D, one[place].clone()).ok()?).ok()));
         for (metric, (name, truth)) in truth.iter().enumerate() {
             for (k, j) in pairs::all(truth.row_count()) {
                 let errors =

@@ -3,7 +3,7 @@
 
 use anyhow::Result;
 use ratiomics_core::{Design, Matrix, Partition, Relabelling, Seed, Statistic, summary};
-use ratiomics_distance::{Centre, Ordination, permdisp};
+use ratiomics_distance::{Centre, Dispersion, Ordination, permdisp};
 use ratiomics_select::{Dcv, DcvScratch, ForwardSearch, ScoredRatio, maximum_spanning_tree};
 use ratiomics_selenergy::{Arm, Prepared};
 
@@ -42,18 +42,17 @@ impl<'a> PublishedRule<'a> {
             Self { prepared, groups, contrasts, search, arm: Arm::Energy, signature: vec![] };
 
         let tree = prepared.spanning_tree(groups)?;
-        rule.arm = arm.map_or_else(|| rule.arm_for(&tree), Ok)?;
+        rule.arm = arm.unwrap_or(rule.arm_for(&dispersion(rule.points(&tree)?, groups)?));
         rule.signature = rule.select(&tree, groups)?.0;
         rule.search.enough = rule.signature.len();
         Ok(rule)
     }
 
-    /// The arm that a test of dispersion on the given ratios picks.
-    pub fn arm_for(&self, tree: &[ScoredRatio]) -> Result<Arm> {
-        let (observed, null) = self.dispersion(self.points(tree)?, self.groups)?;
-        let p_value =
-            (1 + null.iter().filter(|&&f| f >= observed).count()) as f64 / (1 + null.len()) as f64;
-        Ok(if p_value < LEVEL { Arm::Combined } else { Arm::Energy })
+    /// The arm that a test of this dispersion picks.
+    pub fn arm_for(&self, dispersion: &Dispersion) -> Arm {
+        let (observed, null) = self.with_null(dispersion, self.groups);
+        let p_value = (1 + null.iter().filter(|&&f| f >= observed).count()) as f64 / (1 + null.len()) as f64;
+        if p_value < LEVEL { Arm::Combined } else { Arm::Energy }
     }
 
     fn select(&self, tree: &[ScoredRatio], groups: &Partition) -> Result<(Vec<ScoredRatio>, f64)> {
@@ -81,23 +80,26 @@ impl<'a> PublishedRule<'a> {
         let z_score = |(f, null): (f64, Vec<f64>)| {
             (f - summary::mean(&null)) / summary::standard_deviation(&null)
         };
-        Ok(z_score(location) + z_score(self.dispersion(points, groups)?))
+        Ok(z_score(location) + z_score(self.with_null(&dispersion(points, groups)?, groups)))
     }
 
     /// PERMDISP F, and its values on the inner relabellings.
-    fn dispersion(&self, points: Matrix, groups: &Partition) -> Result<(f64, Vec<f64>)> {
-        let found = permdisp(&Ordination::of_points(points), groups, Centre::SpatialMedian)?;
-        let means = groups.means(found.distances.iter().copied());
+    fn with_null(&self, found: &Dispersion, groups: &Partition) -> (f64, Vec<f64>) {
+let means = groups.means(found.distances.iter().copied());
         let residuals = Matrix::from_fn(groups.sample_count(), 1, |i, _| {
             found.distances[i] - means[groups.parts()[i] as usize]
         });
-        Ok((found.decomposition.f_ratio(), f_ratios(&self.contrasts, &residuals)))
-    }
+        (found.decomposition.f_ratio(), f_ratios(&self.contrasts, &residuals)) }
 
-    fn points(&self, ratios: &[ScoredRatio]) -> Result<Matrix> {
+/// The samples in the space of the standardised ratios.
+pub fn points(&self, ratios: &[ScoredRatio]) -> Result<Matrix> {
         Ok(Matrix::from_rows(ratios.iter().map(|ratio| self.prepared.standardised(ratio)))?
             .transposed())
     }
+}
+
+pub fn dispersion(points: Matrix, groups: &Partition) -> Result<Dispersion> {
+    Ok(permdisp(&Ordination::of_points(points), groups, Centre::SpatialMedian)?)
 }
 
 fn contrast(groups: &Partition) -> Vec<f64> {

@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use self::load::{CASES, Case, Data};
 use super::super::verdicts::settings;
 use super::PUBLISHED;
-use super::explain::{WITHOUT_BROWN_FORSYTHE, tree_without_brown_forsythe};
+
 use super::rule::PublishedRule;
 use crate::reproduce::figure::distinct;
 use crate::reproduce::lab::Lab;
@@ -24,6 +24,8 @@ use crate::reproduce::report::{Report, Value};
 /// The search of the authors' case-study script.
 const SEARCH: ForwardSearch = ForwardSearch { patience: 500, enough: usize::MAX };
 
+/// The published rule held to the energy arm, for the tables on which the authors' run chose that.
+const ENERGY_ARM: &str = "selenergy-published, energy-arm-only";
 /// Our rule with whole subjects exchanged. All others exchange samples within the authors' blocks.
 const BY_SUBJECT: &str = "selenergy-by-subject";
 
@@ -49,9 +51,10 @@ pub fn case_studies(lab: &Lab) -> Result<Report> {
         report.on(&format!("{}.csv", case.table));
         let their = |column| published.number(column, &[("case_study", case.published)]);
         for method in
-            [PUBLISHED, WITHOUT_BROWN_FORSYTHE, "selenergy", BY_SUBJECT, "permanova", "anosim"]
+            [PUBLISHED, ENERGY_ARM, "selenergy", BY_SUBJECT, "permanova", "anosim"]
         {
-            if method == BY_SUBJECT && data.by_subject.is_none() {
+            let chose_energy = || published.cells("statistic", &[("case_study", case.published)]).any(|arm| arm == "energy_F");
+if method == BY_SUBJECT && data.by_subject.is_none() || method == ENERGY_ARM && !chose_energy() {
                 continue;
             }
             let experiment = format!("case-studies/{}/{method}", case.table);
@@ -65,9 +68,7 @@ pub fn case_studies(lab: &Lab) -> Result<Report> {
                 report.add(
                     &[case.study, case.part],
                     method,
-                    measure,
-                    value,
-                    their(column).filter(|_| method == PUBLISHED),
+                    measure, value, their(column).filter(|_| method.starts_with(PUBLISHED)),
                 )
             };
             add(
@@ -84,12 +85,9 @@ pub fn case_studies(lab: &Lab) -> Result<Report> {
                 add("ratios", Value::single(Some(ratios as f64)), "ratios");
                 add("is_combined_arm", Value::single(Some(is_combined.into())), "");
             }
-            p_values.push((
-                (case.study, method),
-                case,
-                found.p_value,
-                their("p_bh").filter(|_| method == PUBLISHED),
-            ));
+            if method != ENERGY_ARM {
+p_values.push(((case.study, method), case, found.p_value, their("p_bh").filter(|_| method == PUBLISHED)));
+}
         }
         predict::report(lab, case, &data, &mut report)?;
     }
@@ -132,14 +130,9 @@ fn test(case: &Case, data: &Data, name: &str, settings: Settings) -> Result<Test
         ratios: signature.map(|(ratios, _)| ratios),
         is_combined_arm: signature.map(|(_, arm)| arm == Arm::Combined),
     };
-    if [PUBLISHED, WITHOUT_BROWN_FORSYTHE].contains(&name) {
+    if [PUBLISHED, ENERGY_ARM].contains(&name) {
         let prepared = Prepared::new(data.in_blocks.table())?;
-        let mut rule = published_rule(case.forced_arm, data, &prepared)?;
-        if name == WITHOUT_BROWN_FORSYTHE && case.forced_arm.is_none() {
-            let arm =
-                rule.arm_for(&tree_without_brown_forsythe(&prepared, data.groups.partition())?)?;
-            rule = published_rule(Some(arm), data, &prepared)?;
-        }
+        let rule = published_rule(if name == ENERGY_ARM { Some(Arm::Energy) } else { case.forced_arm }, data, &prepared)?;
         let null =
             null_distribution(&rule, &data.in_blocks.hypothesis(Terms::Linear)?, &settings.plan)?;
         return Ok(tested(
