@@ -3,6 +3,7 @@
 mod calibrate;
 mod data;
 mod origin;
+mod package;
 mod power;
 mod proportion;
 mod reproduce;
@@ -20,6 +21,8 @@ enum Task {
     Proportion(proportion::Args),
     /// Regenerate the papers' figures and tables, beside the published numbers
     Reproduce(reproduce::Args),
+    /// Package every crate, and try the packages and the git repository outside the checkout
+    Package,
 }
 
 fn main() -> anyhow::Result<()> {
@@ -28,5 +31,6 @@ fn main() -> anyhow::Result<()> {
         Task::Power(args) => power::run(&args),
         Task::Proportion(args) => proportion::run(&args),
         Task::Reproduce(args) => reproduce::run(&args),
+        Task::Package => package::run(),
     }
 }

@@ -4,15 +4,16 @@ use std::io::{self, Write};
 
 use anyhow::Result;
 use clap::ValueEnum;
-use ratiomics_core::{Matrix, summary};
+
 use ratiomics_distance::{DistanceMatrix, Ordination};
 use ratiomics_omnibus::Distance;
-use ratiomics_transform::{Prevalence, filter_by_prevalence};
+use ratiomics_transform::{Filtered, Prevalence, filter_by_prevalence};
 
 use crate::dropped::Dropped;
-use crate::input::{Input, parse_prevalence};
+use crate::input::{self, Input, parse_prevalence};
+use crate::ordination::Axes;
 use crate::output::{Output, Results};
-use crate::table::{Cell, Tsv, write_matrix};
+use crate::table::{Cell, Tsv};
 use crate::words::{count, percent, too_rare};
 
 #[derive(clap::Args)]
@@ -29,6 +30,10 @@ pub struct Args {
     /// Keep the features present in at least this share of the samples [default: 0.1 for aitchison, else 0]
     #[arg(long, value_name = "SHARE", value_parser = parse_prevalence)]
     min_prevalence: Option<Prevalence>,
+
+    /// Metadata column that colours the samples in the report
+    #[arg(long, value_name = "COLUMN", requires = "out")]
+    outcome: Option<String>,
 
     /// The number of principal coordinates to write; 0 spares a large study their calculation
     #[arg(long, value_name = "N", default_value_t = 10)]
@@ -71,11 +76,13 @@ impl From<DistanceName> for Distance {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let dataset = args.input.load(&[])?;
-    args.output.prepare()?;
     let distance = Distance::from(args.distance);
     let prevalence = args.min_prevalence.unwrap_or(distance.prevalence());
-    let table = filter_by_prevalence(&dataset.table, prevalence)?.table;
+    let dataset = args.input.load(args.outcome.as_deref().as_slice(), prevalence)?;
+    args.output.prepare()?;
+    let Filtered { table, samples: kept, .. } = filter_by_prevalence(&dataset.table, prevalence)?;
+    let outcome =
+        args.outcome.as_ref().map(|column| input::outcome(&dataset, column, None)).transpose()?;
     let mut dropped = Dropped::new(&dataset);
     dropped.add_samples(&dataset.table.samples_not_in(&table), "holds only rare features");
     dropped.add_features(
@@ -89,44 +96,40 @@ pub fn run(args: &Args) -> Result<()> {
         return Ok(write_square(&mut io::stdout().lock(), samples, &distances)?);
     }
 
-    let mut results = Results::new("distance");
+    let mut results = Results::new("distance", &args.output, &dataset.taxonomy);
     results.set("distance", distance.name());
     results.set("samples", samples.len());
     results.set("features", table.features().len());
-    results.say(format!(
-        "{} distances between {}\n",
+    results.headline(format!(
+        "{} distances between {}",
         distance.name(),
         count(samples.len(), "sample")
     ));
     results.item(
         "Features",
-        format!("{} of {}", table.features().len(), dataset.table.features().len()),
+        format!("{} of {}", table.features().len(), dataset.census.occurrences.len()),
     );
     dropped.report(&mut results);
     results.file("distances.tsv", |sink| write_square(sink, samples, &distances));
     if args.axes > 0 {
-        describe_axes(&mut results, Ordination::principal(&distances)?.real(), args.axes, samples);
+        let axes = Axes::new(samples, Ordination::principal(&distances)?.real(), args.axes);
+        let leading = Vec::from_iter(axes.shares.iter().take(3).map(|&share| percent(share)));
+        results
+            .item("PCoA", format!("the first axes hold {} of the variation", leading.join(", ")));
+        results.set("axis_shares", axes.shares.clone());
+        axes.report(
+            &mut results,
+            "The first two principal coordinates.".into(),
+            outcome.map(|outcome| outcome.select(&kept)).as_ref(),
+        );
     }
-    args.output.deliver(results, &args.input.paths())
-}
-
-fn describe_axes<'a>(
-    results: &mut Results<'a>,
-    coordinates: &Matrix,
-    most: usize,
-    samples: &'a [String],
-) {
-    let (axes, total) =
-        (most.min(coordinates.column_count()), summary::sum_by(coordinates.values(), |x| x * x));
-    let shares = Vec::from_iter(
-        (0..axes).map(|axis| coordinates.column(axis).map(|x| x * x / total).sum::<f64>()),
+    let text = format!(
+        "The {} distances were taken on {}.",
+        distance.name(),
+        count(table.features().len(), "feature")
     );
-    let leading = Vec::from_iter(shares.iter().take(3).map(|&share| percent(share)));
-    results.item("PCoA", format!("the first axes hold {} of the variation", leading.join(", ")));
-    results.set("axis_shares", shares);
-    let leading = Matrix::from_fn(samples.len(), axes, |sample, axis| coordinates[(sample, axis)]);
-    let names = Vec::from_iter((1..=axes).map(|axis| format!("axis{axis}")));
-    results.file("pcoa.tsv", move |sink| write_matrix(sink, "sample", samples, &names, &leading));
+    crate::methods::describe(&mut results, &text);
+    args.output.deliver(results, &args.input.paths())
 }
 
 fn write_square(

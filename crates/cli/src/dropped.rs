@@ -1,7 +1,8 @@
 //! The account of what an analysis left out.
 
-use ratiomics_core::Factor;
+use ratiomics_core::Partition;
 use ratiomics_io::{Dataset, excerpt};
+use ratiomics_report::Table;
 use serde_json::json;
 
 use crate::output::Results;
@@ -13,14 +14,27 @@ use crate::words::count;
 pub struct Dropped {
     samples: Vec<(String, String)>,
     features: Vec<(String, String)>,
+    /// How the files were read.
+    notes: Vec<String>,
 }
 
+/// The report lists this many dropped IDs for each reason.
+const MOST_LISTED: usize = 20;
+
 impl Dropped {
-    /// Starts with the samples that were dropped on reading.
+    /// Starts with what was dropped on reading.
     pub fn new(dataset: &Dataset) -> Self {
         let samples =
             dataset.dropped.iter().map(|one| (one.sample.clone(), one.reason.to_string()));
-        Self { samples: samples.collect(), features: Vec::new() }
+        let features = dataset
+            .rare_features
+            .iter()
+            .map(|id| (id.clone(), "is too rare, and was dropped on reading".into()));
+        Self {
+            samples: samples.collect(),
+            features: features.collect(),
+            notes: dataset.notes.clone(),
+        }
     }
 
     pub fn add_samples(&mut self, ids: &[String], reason: &str) {
@@ -33,9 +47,8 @@ impl Dropped {
 
     /// Warns of the dropped samples, one line for each reason.
     pub fn warn(&self) {
-        let reasons = Factor::new(self.samples.iter().map(|(_, reason)| reason));
-        for (reason, members) in reasons.levels().iter().zip(reasons.partition().members()) {
-            let ids = excerpt(members.iter().map(|&member| &self.samples[member].0), 5);
+        for (reason, members) in by_reason(&self.samples) {
+            let ids = excerpt(&members, 5);
             let which = if members.len() == 1 { "which" } else { "each of which" };
             crate::tell(
                 "warning",
@@ -53,6 +66,24 @@ impl Dropped {
             self.samples.iter().map(|(id, reason)| json!({ "sample": id, "reason": reason }));
         results.set("dropped_samples", Vec::from_iter(samples));
         results.set("dropped_features", self.features.len());
+        let rows = [("sample", &self.samples), ("feature", &self.features)].into_iter().flat_map(
+            |(kind, dropped)| {
+                by_reason(dropped).into_iter().map(move |(reason, ids)| {
+                    [count(ids.len(), kind), format!("each {reason}"), excerpt(ids, MOST_LISTED)]
+                })
+            },
+        );
+        let table = Table::new(["dropped", "why", "which"], rows);
+        let text = format!(
+            "{} and {} were dropped.",
+            count(self.samples.len(), "sample"),
+            count(self.features.len(), "feature")
+        );
+        let section = results.section("What was left out", text, &["dropped.tsv"]).table(table);
+        self.notes
+            .iter()
+            .fold(section, |section, note| section.paragraph(format!("On reading: {note}.")))
+            .add_to_appendix();
         results.file("dropped.tsv", move |sink| {
             Tsv::write(sink, ["kind", "id", "reason"], |tsv| {
                 for (kind, dropped) in [("sample", &self.samples), ("feature", &self.features)] {
@@ -64,4 +95,16 @@ impl Dropped {
             })
         });
     }
+}
+
+/// Each reason, with the IDs that were dropped for it.
+fn by_reason(dropped: &[(String, String)]) -> Vec<(&str, Vec<&str>)> {
+    let reasons = Partition::new(dropped.iter().map(|(_, reason)| reason));
+    let group = |members: Vec<usize>| {
+        (
+            dropped[members[0]].1.as_str(),
+            members.iter().map(|&one| dropped[one].0.as_str()).collect(),
+        )
+    };
+    reasons.members().into_iter().map(group).collect()
 }

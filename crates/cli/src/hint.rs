@@ -1,7 +1,7 @@
 //! The flag that mends an error. Libraries name the remedy, but know nothing of flags.
 
 use ratiomics_distance::DistanceError;
-use ratiomics_io::{Problem, ReadError};
+use ratiomics_io::{Part, Problem, ReadError};
 use ratiomics_omnibus::AnalysisError;
 use ratiomics_permute::PermuteError;
 use ratiomics_proportion::ProportionError;
@@ -27,6 +27,17 @@ fn for_reading(error: &ReadError) -> Option<&'static str> {
         Problem::WrongOrientation => {
             "leave out --samples-in, or give --distances the same IDs on both sides"
         }
+        Problem::Choose { part: Part::Sheet, .. } => "name it with --sheet",
+        Problem::Choose { part: Part::MetadataSheet, .. } => "name it with --metadata-sheet",
+        Problem::Choose { part: Part::Label, .. } => "name it with --label",
+        Problem::Choose { part: Part::Layer, .. } => {
+            "name it with --layer; --layer X takes X as it is, which suits proportions"
+        }
+        Problem::TooLarge { .. } => {
+            "a sparse file is filtered as it is read, so raise --min-prevalence"
+        }
+        Problem::NoMetadata => "pass --metadata",
+        Problem::NoRank(_) => "see --taxonomy and --rank",
         Problem::StrayWords { .. } => {
             "if an outcome's values are all labels, pass --outcome-type categorical"
         }

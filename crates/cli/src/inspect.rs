@@ -2,10 +2,13 @@
 
 use anyhow::Result;
 use ratiomics_core::{Variable, summary};
+use ratiomics_io::{Census, excerpt};
+use ratiomics_transform::Prevalence;
 use serde_json::Map;
 
 use crate::dropped::Dropped;
 use crate::input::{self, Input, OutcomeType};
+use crate::methods;
 use crate::output::{Output, Results};
 use crate::words::{count, describe_outcome, percent, range, rounded};
 
@@ -15,7 +18,7 @@ use crate::words::{count, describe_outcome, percent, range, rounded};
 )]
 pub struct Args {
     /// Metadata column to summarise
-    #[arg(long, value_name = "COLUMN", requires = "metadata")]
+    #[arg(long, value_name = "COLUMN")]
     outcome: Option<String>,
 
     /// How to read the outcome [default: continuous if it has more than two distinct numbers]
@@ -30,16 +33,18 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let dataset = args.input.load(args.outcome.as_deref().as_slice())?;
+    // The census tells all, so a large sparse table need keep none of its rare features.
+    let mut dataset = args.input.load(args.outcome.as_deref().as_slice(), Prevalence::new(1.0)?)?;
+    dataset.rare_features.clear();
     args.output.prepare()?;
-    let (table, depths) = (&dataset.table, dataset.table.depths());
-    let (samples, features, occurrences) =
-        (table.samples().len(), table.features().len(), table.occurrences());
+    let (table, &Census { ref depths, ref occurrences, holds_counts }) =
+        (&dataset.table, &dataset.census);
+    let (samples, features) = (depths.len(), occurrences.len());
     let zeros = 1.0 - occurrences.iter().sum::<usize>() as f64 / (samples * features) as f64;
     let absent = occurrences.iter().filter(|&&samples| samples == 0).count();
-    let (total, holds_counts) = (depths.iter().sum::<f64>(), table.holds_counts());
+    let total: f64 = depths.iter().sum();
 
-    let mut results = Results::new("inspect");
+    let mut results = Results::new("inspect", &args.output, &dataset.taxonomy);
     results.set("samples", samples);
     results.set("features", features);
     results.set("total", total);
@@ -49,14 +54,19 @@ pub fn run(args: &Args) -> Result<()> {
     let totals = table.samples().iter().cloned().zip(depths.iter().map(|&depth| depth.into()));
     results.set("sample_totals", Map::from_iter(totals));
 
-    results.say(format!("{} and {}\n", count(samples, "sample"), count(features, "feature")));
+    results.headline(format!("{} and {}", count(samples, "sample"), count(features, "feature")));
     let kind = if holds_counts { "counts" } else { "not whole numbers, so taken as proportions" };
     results.item("Values", format!("{kind}; {} in all", rounded(total)));
-    results.item("Per sample", range(&depths));
+    results.item("Per sample", range(depths));
     results.item(
         "Zeros",
         format!("{} of the cells; {} never seen", percent(zeros), count(absent, "feature")),
     );
+    if let Some((id, name)) =
+        table.features().iter().find_map(|id| Some((id, dataset.taxonomy.name(id)?)))
+    {
+        results.item("Names", format!("known, such as {name} for {}", excerpt([id], 1)));
+    }
     if let Some(tree) = &dataset.tree {
         let lengths = if tree.lengths().is_some() { "with" } else { "without all" };
         results.item(
@@ -84,8 +94,12 @@ pub fn run(args: &Args) -> Result<()> {
             results.item("Median depth", Vec::from_iter(medians).join(", "));
         }
     } else if let Some(metadata) = &dataset.metadata {
-        results.item("Metadata", ratiomics_io::excerpt(metadata.columns(), 30));
+        results.item(
+            "Metadata",
+            excerpt(metadata.columns().iter().filter(|name| !name.is_empty()), 30),
+        );
     }
     Dropped::new(&dataset).report(&mut results);
+    methods::describe(&mut results, "The files were read and joined by sample ID.");
     args.output.deliver(results, &args.input.paths())
 }

@@ -5,6 +5,10 @@ mod dropped;
 mod hint;
 mod input;
 mod inspect;
+mod manual;
+mod methods;
+mod names;
+mod ordination;
 mod output;
 mod progress;
 mod proportionality;
@@ -18,11 +22,19 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 /// Statistics of sequencing counts, for microbiome and RNA-seq studies
 #[derive(Parser)]
-#[command(version, max_term_width = 100)]
+#[command(
+    version,
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  ratiomics simulate --effect 3 --out study
+  ratiomics inspect --table study/table.tsv --metadata study/metadata.tsv
+  ratiomics test --table study/table.tsv --metadata study/metadata.tsv --outcome outcome --out results"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -46,6 +58,17 @@ enum Command {
     Transform(transform::Args),
     /// Write a data set from one of the papers' simulation scenarios
     Simulate(simulate::Args),
+    /// Print the script that lets a shell complete commands and flags
+    #[command(
+        after_help = "Example:\n  ratiomics completions bash > ~/.local/share/bash-completion/completions/ratiomics"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+    /// Print the manual page, with every command and flag
+    #[command(after_help = "Example:\n  ratiomics man > ratiomics.1 && man ./ratiomics.1")]
+    Man,
 }
 
 fn main() -> ExitCode {
@@ -78,6 +101,10 @@ fn run(cli: Cli) -> anyhow::Result<()> {
         Command::Distance(args) => distance::run(&args),
         Command::Transform(args) => transform::run(&args),
         Command::Simulate(args) => simulate::run(&args),
+        Command::Completions { shell } => {
+            Ok(io::stdout().write_all(&manual::completions(Cli::command(), shell))?)
+        }
+        Command::Man => Ok(io::stdout().write_all(&manual::man_page(Cli::command())?)?),
     }
 }
 
@@ -88,5 +115,5 @@ fn bad_usage(message: impl std::fmt::Display) -> anyhow::Error {
 
 /// Writes a line to standard error. If that is closed, there is nobody left to tell.
 fn tell(kind: &str, message: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{kind}: {message}");
+    let _ = writeln!(io::stderr(), "{kind}: {}", words::printable(&message.to_string()));
 }

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 
 use ratiomics_core::Matrix;
+use ratiomics_io::could_be_formula;
 
 /// One cell of a table.
 pub enum Cell<'a> {
@@ -36,6 +37,10 @@ impl<'a> Tsv<'a> {
     pub fn row<'b>(&mut self, cells: impl IntoIterator<Item = Cell<'b>>) -> io::Result<()> {
         for cell in cells {
             match cell {
+                // Quotation marks would not keep a spreadsheet from running it.
+                Cell::Text(text) if could_be_formula(text) && text.parse::<f64>().is_err() => {
+                    self.0.write_field(format!("'{text}"))
+                }
                 Cell::Text(text) => self.0.write_field(text),
                 // The shortest text that reads back as the same number.
                 Cell::Number(number) => {

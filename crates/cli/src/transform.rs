@@ -103,7 +103,10 @@ impl Zeros {
 
 pub fn run(args: &Args) -> Result<()> {
     check_reference(args.reference.as_deref(), args.transform == Transform::Alr)?;
-    let dataset = args.input.load(&[])?;
+    // Thinning needs all of a sample's reads.
+    let dataset = args
+        .input
+        .load(&[], if args.rarefy.is_some() { Prevalence::ANY } else { args.min_prevalence })?;
     args.output.prepare()?;
     let mut dropped = Dropped::new(&dataset);
     let mut table = dataset.table;
@@ -136,14 +139,15 @@ pub fn run(args: &Args) -> Result<()> {
         return Ok(write(&mut io::stdout().lock())?);
     }
 
-    let mut results = Results::new("transform");
+    let mut results = Results::new("transform", &args.output, &dataset.taxonomy);
+    results.name_features(filtered.features());
     results.set("transform", flag_value(args.transform));
     results.set("zeros", zeros(args).map(flag_value));
     results.set("samples", filtered.samples().len());
     results.set("features", filtered.features().len());
     results.set("seed", args.seed.get().get());
-    results.say(format!(
-        "table.tsv has {} for {}\n",
+    results.headline(format!(
+        "table.tsv has {} for {}",
         count(names.len(), "row"),
         count(values.column_count(), "sample")
     ));
@@ -151,6 +155,12 @@ pub fn run(args: &Args) -> Result<()> {
         .item("Features", format!("{} of {}", filtered.features().len(), table.features().len()));
     dropped.report(&mut results);
     results.file("table.tsv", write);
+    let text = format!(
+        "The table was transformed to {}, with seed {} for any thinning.",
+        flag_value(args.transform),
+        args.seed.get().get()
+    );
+    crate::methods::describe(&mut results, &text);
     args.output.deliver(results, &args.input.paths())
 }
 

@@ -101,17 +101,55 @@ impl Matrix {
 
     /// A copy with rows and columns exchanged.
     pub fn transposed(&self) -> Self {
+        let mut transposed = Self::zeros(self.columns, self.rows);
+        self.transpose_from(0, &mut transposed);
+        transposed
+    }
+
+    /// [`Matrix::transposed`], but giving up its own memory as it fills the new one's. The system
+    /// lends zeroed pages only once they are written, so a large matrix is never held twice.
+    pub fn into_transposed(mut self) -> Self {
+        let (mut transposed, strip) =
+            (Self::zeros(self.columns, self.rows), self.rows.div_ceil(64).max(256));
+        while self.rows > 0 {
+            let first = self.rows.saturating_sub(strip);
+            self.transpose_from(first, &mut transposed);
+            self.rows = first;
+            self.values.truncate(first * self.columns);
+            self.values.shrink_to_fit();
+        }
+        transposed
+    }
+
+    /// Writes the rows from `start` on into their columns of `transposed`.
+    fn transpose_from(&self, start: usize, transposed: &mut Self) {
         // In tiles, so that both the reads and the writes stay in cache.
         const TILE: usize = 32;
-        let mut transposed = Self::zeros(self.columns, self.rows);
-        for first in (0..self.rows).step_by(TILE) {
+        for first in (start..self.rows).step_by(TILE) {
             for column in 0..self.columns {
                 for row in first..self.rows.min(first + TILE) {
                     transposed[(column, row)] = self[(row, column)];
                 }
             }
         }
-        transposed
+    }
+
+    /// Keeps the rows and the columns that are marked, without a copy.
+    pub fn retain(&mut self, rows: &[bool], columns: &[bool]) {
+        assert_eq!(
+            (rows.len(), columns.len()),
+            (self.rows, self.columns),
+            "one mark for each row and column"
+        );
+        let [height, width] =
+            [rows, columns].map(|marks| marks.iter().filter(|&&is_kept| is_kept).count());
+        if (height, width) != (self.rows, self.columns) {
+            let mut marks =
+                rows.iter().flat_map(|&row| columns.iter().map(move |&column| row && column));
+            self.values.retain(|_| marks.next() == Some(true));
+            self.values.shrink_to_fit();
+            (self.rows, self.columns) = (height, width);
+        }
     }
 
     /// A copy of the given rows and columns, in the given order.

@@ -28,3 +28,8 @@ pub use matrix::DistanceMatrix;
 pub use ordination::Ordination;
 pub use pairwise::{Branches, UniFrac};
 pub use permanova::{Permanova, PermanovaTable};
+
+// The crates whose types appear here, so that this one can be the only dependency.
+pub use ratiomics_core as core;
+pub use ratiomics_phylo as phylo;
+pub use ratiomics_transform as transform;

@@ -15,3 +15,6 @@ pub use pca::Pca;
 pub use pls::{PlsDa, PlsModel};
 pub use ranking::{RankSum, auc, average_precision, wilcoxon};
 pub use validation::CrossValidation;
+
+// The crates whose types appear here, so that this one can be the only dependency.
+pub use ratiomics_core as core;

@@ -41,8 +41,10 @@ impl CrossValidation<'_> {
         (0..self.repeats).into_par_iter().map(repeat).collect()
     }
 
-    /// The [`auc`] of two classes: the mean over the repeats of the estimate and of each end of its
-    /// interval. The interval treats the samples as independent and the fits as fixed.
+    /// The [`auc`] of each class against the rest: the mean over the classes and the repeats of the
+    /// estimate and of each end of its interval.
+    ///
+    /// The interval treats the samples as independent and the fits as fixed.
     pub fn auc<L: Learner>(
         &self,
         learner: &L,
@@ -50,16 +52,22 @@ impl CrossValidation<'_> {
         classes: &Partition,
         seed: Seed,
     ) -> Result<Interval, L::Error> {
-        DataError::check_shape("classes", 2, classes.part_count())?;
-        let members = classes.members();
-        let of_repeat = |predicted: &Matrix| {
-            let scores =
-                |class: usize| Vec::from_iter(members[class].iter().map(|&i| predicted[(i, 1)]));
-            auc(&scores(1), &scores(0)).ok_or(DataError::NoGroups)
+        let of_class = |predicted: &Matrix, class: usize| {
+            let scores = |is_it| {
+                let own = predicted
+                    .column(class)
+                    .zip(classes.parts())
+                    .filter(|&(_, &part)| (part as usize == class) == is_it);
+                Vec::from_iter(own.map(|(score, _)| score))
+            };
+            auc(&scores(true), &scores(false)).ok_or(DataError::NoGroups)
         };
         let repeats = Self { repeats: self.repeats.max(1), ..*self }
             .predictions(learner, values, classes, seed)?;
-        let all: Vec<_> = repeats.iter().map(of_repeat).collect::<Result<_, _>>()?;
+        let all = repeats.iter().flat_map(|predicted| {
+            (0..classes.part_count()).map(|class| of_class(predicted, class))
+        });
+        let all: Vec<_> = all.collect::<Result<_, _>>()?;
         let mean = |end: fn(&Interval) -> f64| summary::mean(&Vec::from_iter(all.iter().map(end)));
         Ok(Interval {
             estimate: mean(|x| x.estimate),

@@ -23,3 +23,6 @@ pub use importance::Importance;
 pub use options::{Options, Splits};
 pub use response::Response;
 pub use tally::Errors;
+
+// The crates whose types appear here, so that this one can be the only dependency.
+pub use ratiomics_core as core;

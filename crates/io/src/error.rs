@@ -4,6 +4,9 @@ use std::path::{Path, PathBuf};
 use ratiomics_core::DataError;
 use ratiomics_phylo::{NewickError, TreeError};
 
+use crate::Part;
+use crate::limits::{MOST_CELLS, MOST_EXPANSION};
+
 /// A [`Problem`] and its place.
 #[derive(Debug, thiserror::Error)]
 pub struct ReadError {
@@ -21,7 +24,15 @@ impl ReadError {
     }
 
     pub(crate) fn at(path: &Path, line: u64, problem: Problem) -> Self {
-        Self { line: Some(line), ..Self::new(path, problem) }
+        Self { line: Some(line).filter(|&line| line > 0), ..Self::new(path, problem) }
+    }
+
+    /// Names the other sheets of a workbook whose first one could not be read.
+    pub(crate) fn among_sheets(self, part: Part, sheets: &[String]) -> Self {
+        let [first, _, ..] = sheets else { return self };
+        let cause =
+            format!("in the first sheet, {first:?}: {}. If that is the wrong sheet", self.problem);
+        Self { problem: Box::new(part.choose(cause, sheets)), ..self }
     }
 }
 
@@ -38,7 +49,59 @@ impl fmt::Display for ReadError {
 #[allow(missing_docs, reason = "the messages describe each variant and field")]
 pub enum Problem {
     #[error("cannot be read: {0}")]
-    Io(#[from] std::io::Error),
+    Io(std::io::Error),
+    #[error("this is {0}")]
+    Foreign(&'static str),
+    #[error("this {format} file is damaged or cut short ({cause}); download or export it again")]
+    Damaged { format: &'static str, cause: String },
+    #[error(
+        "it unpacks to over {MOST_EXPANSION} times its size, which no real study does; \
+         if you trust it, unpack it or save it without compression"
+    )]
+    Expansion,
+    #[error(
+        "a table of {rows} by {columns} does not fit in memory, or in the limit of {MOST_CELLS} cells; \
+         drop its rare features or some of its samples"
+    )]
+    TooLarge { rows: usize, columns: usize },
+    #[error(
+        "this QIIME 2 artifact holds {found}, but {wanted} is needed here; check which file is which"
+    )]
+    WrongArtifact { wanted: String, found: String },
+    #[error("{cause}; choose one of the {} {choices}", part.plural())]
+    Choose { cause: String, part: Part, choices: String },
+    #[error(
+        "there is no {0}, gzipped or not; a 10x folder holds matrix.mtx, features.tsv and barcodes.tsv"
+    )]
+    MissingFile(String),
+    #[error(
+        "the matrix is {} by {}, but {} features and {} barcodes are listed beside it; \
+         give the three files of one run",
+        declared.0, declared.1, listed.0, listed.1
+    )]
+    ListsDisagree { declared: (u64, u64), listed: (usize, usize) },
+    #[error("an entry lies outside the matrix of {rows} by {columns}; export the file again")]
+    OutsideMatrix { rows: usize, columns: usize },
+    #[error("no column holds abundances; give the table of counts, and not that of taxa")]
+    NoAbundances,
+    #[error("the file holds no sample metadata, so no column can be named; give a metadata file")]
+    NoMetadata,
+    #[error(
+        "none of the columns {0} is called Taxon, Taxonomy, Symbol or after a rank; rename the one that is"
+    )]
+    NoTaxonColumn(String),
+    #[error(
+        "no feature of the table is here. This file has {own}; the table has {table}. Make the IDs the same in both"
+    )]
+    NoSharedFeatures { own: String, table: String },
+    #[error(
+        "no feature has a known {0}; give a taxonomy that has this rank, or choose a wider one"
+    )]
+    NoRank(&'static str),
+    #[error(
+        "the features were added up by rank, but the tree's tips are not those taxa; leave out the rank or the tree"
+    )]
+    RankWithTree,
     #[error("this is not UTF-8 text; save it as UTF-8, or name its encoding")]
     NotUtf8,
     #[error(
@@ -88,8 +151,11 @@ pub enum Problem {
     AmbiguousOrientation,
     #[error("the metadata's IDs are on the other axis of the table than the one given for samples")]
     WrongOrientation,
-    #[error("there is no column {name:?}; choose one of {available}")]
-    UnknownColumn { name: String, available: String },
+    #[error(
+        "there is no column {name:?}; {}hoose one of {available}",
+        similar.as_ref().map_or("c".into(), |similar| format!("did you mean {similar:?}? C"))
+    )]
+    UnknownColumn { name: String, similar: Option<String>, available: String },
     #[error("more than one column is called {0:?}; rename all but one")]
     AmbiguousColumn(String),
     #[error("sample {sample:?} has no value in column {column:?}; fill it in or remove the sample")]
@@ -107,6 +173,19 @@ pub enum Problem {
     Tree(#[from] TreeError),
     #[error(transparent)]
     Data(#[from] DataError),
+}
+
+impl Problem {
+    pub(crate) fn damaged(format: &'static str, cause: impl fmt::Display) -> Self {
+        Self::Damaged { format, cause: shorten(&cause.to_string()) }
+    }
+}
+
+impl From<std::io::Error> for Problem {
+    /// A stream that unpacks has only this way to report its own problems.
+    fn from(error: std::io::Error) -> Self {
+        error.downcast().unwrap_or_else(Self::Io)
+    }
 }
 
 /// The first few `items` in quotes, and how many more there are.

@@ -8,10 +8,10 @@ use ratiomics_core::{Factor, Partition, Variable};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::number::{Numbers, is_missing};
+use crate::raw::check_rows;
 use crate::sheet::Sheet;
-use crate::table::check_rows;
 use crate::text::{Row, Rows};
-use crate::{DecimalMark, Problem, ReadError, ReadOptions, excerpt};
+use crate::{DecimalMark, Part, Problem, ReadError, ReadOptions, excerpt};
 
 /// How to read a column.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,14 +44,46 @@ struct Record {
 
 impl Metadata {
     pub(crate) fn read(path: &Path, options: &ReadOptions) -> Result<Self, ReadError> {
-        let mut sheet = Sheet::new(Rows::open(path, options)?)?;
+        let wanted = options.metadata_sheet.as_deref();
+        let rows = Rows::open(path, &["metadata.tsv"], (wanted, Part::MetadataSheet), options)?;
+        let sheets = if wanted.is_none() { rows.sheets().to_vec() } else { Vec::new() };
+        Self::from_rows(rows, options)
+            .map_err(|error| error.among_sheets(Part::MetadataSheet, &sheets))
+    }
+
+    /// The named `columns` that a table's own file has for its `samples`, if there are any.
+    pub(crate) fn embedded(
+        path: &Path,
+        samples: &[String],
+        mut columns: Vec<(String, Vec<String>)>,
+    ) -> Option<Self> {
+        columns.retain(|(_, cells)| cells.len() == samples.len());
+        let record = |(sample, id): (usize, &String)| {
+            let cells = columns.iter().map(|(_, cells)| cells[sample].trim().to_owned());
+            Record { line: 0, cells: [id.clone()].into_iter().chain(cells).collect() }
+        };
+        (!columns.is_empty()).then(|| Self {
+            path: path.into(),
+            header: [String::new()]
+                .into_iter()
+                .chain(columns.iter().map(|(name, _)| name.clone()))
+                .collect(),
+            rows: samples.iter().enumerate().map(record).collect(),
+            id_column: 0,
+            separator: b',',
+            decimal_mark: Some(DecimalMark::Point),
+        })
+    }
+
+    fn from_rows(rows: Rows, options: &ReadOptions) -> Result<Self, ReadError> {
+        let mut sheet = Sheet::new(rows)?;
         let (mut row, mut rows) = (Row::default(), Vec::new());
         while sheet.read(&mut row)? {
             rows.push(Record { line: row.line, cells: row.cells().map(String::from).collect() });
         }
         let (header, separator) = (sheet.header, sheet.rows.separator);
         Ok(Self {
-            path: path.into(),
+            path: sheet.rows.path,
             header,
             rows,
             id_column: 0,
@@ -73,7 +105,7 @@ impl Metadata {
     /// A column as labels, each spelled as it most often is.
     pub fn factor(&self, name: &str) -> Result<Factor, ReadError> {
         let column = self.complete_column(name)?;
-        Ok(self.spelled(column, &Partition::new(self.cells(column).map(fold))))
+        Ok(self.spelled(column, &Partition::new(self.cells(column).map(fold_label))))
     }
 
     /// Puts samples that agree in all of the named columns in one part.
@@ -148,7 +180,11 @@ impl Metadata {
             [column] => return Ok(column),
             [] => {
                 let named = self.header.iter().filter(|header| !header.is_empty());
-                Problem::UnknownColumn { name: name.into(), available: excerpt(named, 30) }
+                let likeness = |header: &&String| strsim::jaro_winkler(&fold(header), &fold(name));
+                let similar =
+                    named.clone().max_by(|one, other| likeness(one).total_cmp(&likeness(other)));
+                let similar = similar.filter(|header| likeness(header) > 0.8).cloned();
+                Problem::UnknownColumn { name: name.into(), similar, available: excerpt(named, 30) }
             }
             _ => Problem::AmbiguousColumn(name.into()),
         };
@@ -186,6 +222,11 @@ impl Metadata {
     pub(crate) fn select(self, rows: &[usize]) -> Self {
         Self { rows: rows.iter().map(|&row| self.rows[row].clone()).collect(), ..self }
     }
+}
+
+/// A full stop after a word is a slip of typing, or of autocorrection.
+fn fold_label(text: &str) -> String {
+    fold(text.strip_suffix('.').filter(|rest| rest.ends_with(char::is_alphabetic)).unwrap_or(text))
 }
 
 /// The form in which names and labels are compared.

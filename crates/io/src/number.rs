@@ -37,6 +37,11 @@ impl Numbers {
         }
     }
 
+    /// Makes room for `count` more values, if the system has it.
+    pub fn reserve(&mut self, count: usize) -> Option<()> {
+        self.values.try_reserve(count).ok()
+    }
+
     /// Adds and returns the value of `text`, if it is a finite number.
     #[inline]
     pub fn push(&mut self, text: &str, line: u64) -> Option<f64> {

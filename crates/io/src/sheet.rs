@@ -6,6 +6,9 @@ use crate::error::shorten;
 use crate::text::{PREVIEW_LINES, Row, Rows, most_common};
 use crate::{Problem, ReadError};
 
+/// The header must come within this many rows.
+const MOST_COMMENTS: usize = 2000;
+
 /// A file past its titles and comments, with every row as wide as the header.
 pub(crate) struct Sheet {
     /// The column names, that of the ID column first.
@@ -19,7 +22,7 @@ pub(crate) struct Sheet {
 impl Sheet {
     pub fn new(mut rows: Rows) -> Result<Self, ReadError> {
         let (mut waiting, mut row, mut plain_rows) = (VecDeque::new(), Row::default(), 0);
-        while plain_rows < PREVIEW_LINES && rows.read(&mut row)? {
+        while plain_rows < PREVIEW_LINES && waiting.len() < MOST_COMMENTS && rows.read(&mut row)? {
             if row.extent() > 0 {
                 plain_rows += usize::from(!row.first().starts_with('#'));
                 waiting.push_back(row.clone());
@@ -47,6 +50,11 @@ impl Sheet {
             }
         }
         Err(ReadError::new(&rows.path, Problem::NoTable))
+    }
+
+    /// For a file that turns out to have no header.
+    pub fn header_is_a_row(&mut self) {
+        self.waiting.push_front(Row::new(self.header_line, self.header.iter().map(String::as_str)));
     }
 
     /// Overwrites `row` with the next row of values, or says false at the end.

@@ -1,14 +1,13 @@
-//! Delimited text as rows of trimmed cells.
+//! Delimited text, or a sheet of a workbook, as rows of trimmed cells.
 
 use std::cmp::Reverse;
-use std::fs::File;
-use std::io::{BufRead, BufReader, Cursor, Read};
+use std::io::{BufRead, Cursor, Read};
 use std::path::{Path, PathBuf};
 
+use crate::source::{Content, open};
+use crate::workbook::Cells;
+use crate::{Part, Problem, ReadError, ReadOptions};
 use csv::{ReaderBuilder, StringRecord, Terminator};
-use encoding_rs_io::DecodeReaderBytesBuilder;
-
-use crate::{Problem, ReadError, ReadOptions};
 
 /// The separator and the header are found from this many lines.
 pub(crate) const PREVIEW_LINES: usize = 50;
@@ -21,6 +20,15 @@ pub(crate) struct Row {
 }
 
 impl Row {
+    pub fn new<'a>(line: u64, cells: impl IntoIterator<Item = &'a str>) -> Self {
+        Self { line, record: cells.into_iter().collect() }
+    }
+
+    /// A cell past the end is empty.
+    #[inline]
+    pub fn cell(&self, column: usize) -> &str {
+        trim(self.record.get(column).unwrap_or_default())
+    }
     pub fn cells(&self) -> impl DoubleEndedIterator<Item = &str> {
         self.record.iter().map(trim)
     }
@@ -49,22 +57,98 @@ impl Row {
 fn trim(cell: &str) -> &str {
     match cell.as_bytes() {
         [b'0'..=b'9'] | [b'0'..=b'9', .., b'0'..=b'9'] => cell,
-        _ => cell.trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}')),
+        _ => {
+            let cell = cell
+                .trim_matches(|c: char| c.is_whitespace() || matches!(c, '\u{200b}' | '\u{feff}'));
+            cell.strip_prefix('\'').filter(|rest| could_be_formula(rest)).unwrap_or(cell)
+        }
     }
+}
+
+/// Whether a spreadsheet might run `text`. A writer guards such a cell with a leading apostrophe, and
+/// the readers here take that off again.
+pub fn could_be_formula(text: &str) -> bool {
+    text.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@'])
 }
 
 /// The rows of one file.
 pub(crate) struct Rows {
     pub path: PathBuf,
     pub separator: u8,
+    origin: Origin,
+}
+
+enum Origin {
+    Text(Box<Lines>),
+    Workbook(Cells),
+}
+
+impl Rows {
+    /// `member` is as for [`open`]. `sheet` is the one wanted of a workbook, and the option that names it.
+    pub fn open(
+        path: &Path,
+        member: &[&str],
+        sheet: (Option<&str>, Part),
+        options: &ReadOptions,
+    ) -> Result<Self, ReadError> {
+        Self::of(
+            open(path, member, options).map_err(|problem| ReadError::new(path, problem))?,
+            path,
+            sheet,
+        )
+    }
+
+    pub fn of(
+        content: Content,
+        path: &Path,
+        (sheet, part): (Option<&str>, Part),
+    ) -> Result<Self, ReadError> {
+        let fail = |problem| ReadError::new(path, problem);
+        let (separator, origin) = match content {
+            // A workbook's numbers come with a point and without thousands separators, as in a CSV.
+            Content::Workbook(file) => {
+                (b',', Origin::Workbook(Cells::read(file.path(), sheet, part).map_err(fail)?))
+            }
+            Content::Text(text) => Lines::new(text, path)
+                .map(|lines| (lines.separator, Origin::Text(Box::new(lines))))?,
+            Content::Hdf5(_) => return Err(fail(Problem::Foreign(HDF5_NOT_READ))),
+        };
+        Ok(Self { path: path.into(), separator, origin })
+    }
+
+    /// The names of a workbook's sheets.
+    pub fn sheets(&self) -> &[String] {
+        match &self.origin {
+            Origin::Text(_) => &[],
+            Origin::Workbook(cells) => &cells.sheets,
+        }
+    }
+
+    /// Overwrites `row` with the next one, or says false at the end.
+    pub fn read(&mut self, row: &mut Row) -> Result<bool, ReadError> {
+        match &mut self.origin {
+            Origin::Text(lines) => lines.read(row),
+            Origin::Workbook(cells) => Ok(cells.read_row(row)),
+        }
+    }
+}
+
+const HDF5_NOT_READ: &str = match cfg!(feature = "hdf5") {
+    true => "an HDF5 file, which can only be the table; its own metadata are then read with it",
+    false => "an HDF5 file; build ratiomics-io with its feature hdf5",
+};
+
+/// The rows of delimited text.
+struct Lines {
+    path: PathBuf,
+    separator: u8,
     reader: csv::Reader<Box<dyn Read>>,
     line_end: u8,
 }
 
-impl Rows {
-    pub fn open(path: &Path, options: &ReadOptions) -> Result<Self, ReadError> {
-        let fail = |error| ReadError::new(path, Problem::Io(error));
-        let (mut text, mut preview) = (BufReader::new(open_text(path, options)?), Vec::new());
+impl Lines {
+    fn new(mut text: Box<dyn BufRead>, path: &Path) -> Result<Self, ReadError> {
+        let (fail, mut preview) = (|error| ReadError::new(path, error), Vec::new());
         for _ in 0..PREVIEW_LINES {
             text.read_until(b'\n', &mut preview).map_err(fail)?;
         }
@@ -87,8 +171,7 @@ impl Rows {
         })
     }
 
-    /// Overwrites `row` with the next one, or says false at the end.
-    pub fn read(&mut self, row: &mut Row) -> Result<bool, ReadError> {
+    fn read(&mut self, row: &mut Row) -> Result<bool, ReadError> {
         let found = self.reader.read_record(&mut row.record);
         let after = self.reader.position();
         row.line = if self.line_end == b'\n' { after.line() - 1 } else { after.record() };
@@ -121,20 +204,6 @@ impl Rows {
         }
         Ok(())
     }
-}
-
-/// The file's bytes as UTF-8, which is not yet checked.
-pub(crate) fn open_text(
-    path: &Path,
-    options: &ReadOptions,
-) -> Result<impl Read + use<>, ReadError> {
-    let file = File::open(path).map_err(|error| ReadError::new(path, error))?;
-    Ok(DecodeReaderBytesBuilder::new()
-        .encoding(options.encoding)
-        .bom_override(true)
-        .strip_bom(true)
-        .utf8_passthru(true)
-        .build(file))
 }
 
 fn splitter(separator: u8, line_end: u8) -> ReaderBuilder {

@@ -1,9 +1,8 @@
-use std::io::Read;
 use std::path::Path;
 
 use ratiomics_phylo::Tree;
 
-use crate::text::open_text;
+use crate::source::read_text;
 use crate::{Problem, ReadError, ReadOptions};
 
 /// Reads a Newick tree, roots it at its midpoint if it has no root, and prunes it to `features`.
@@ -13,11 +12,8 @@ pub(crate) fn read_tree(
     options: &ReadOptions,
     notes: &mut Vec<String>,
 ) -> Result<Tree, ReadError> {
-    let mut bytes = Vec::new();
-    open_text(path, options)?
-        .read_to_end(&mut bytes)
-        .map_err(|error| ReadError::new(path, error))?;
-    let text = String::from_utf8(bytes).map_err(|_| ReadError::new(path, Problem::NotUtf8))?;
+    let text =
+        read_text(path, &["tree.nwk"], options).map_err(|problem| ReadError::new(path, problem))?;
     let mut tree: Tree =
         text.parse().map_err(|error| ReadError::new(path, Problem::Newick(error)))?;
 
@@ -30,5 +26,10 @@ pub(crate) fn read_tree(
         notes.push("the tree has no root, so it was rooted at its midpoint".into());
         tree = rooted;
     }
-    tree.pruned(features).map_err(|error| ReadError::new(path, error))
+    tree.pruned(features).map_err(|error| {
+        ReadError::new(
+            path,
+            if options.rank.is_some() { Problem::RankWithTree } else { error.into() },
+        )
+    })
 }

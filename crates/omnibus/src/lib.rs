@@ -3,7 +3,7 @@
 mod analysis;
 mod combined;
 mod depth;
-mod distance;
+mod distances;
 mod error;
 mod family;
 mod method;
@@ -12,8 +12,18 @@ mod study;
 pub use analysis::{Analysis, Preparation, Settings, rejects, rejects_each, run};
 pub use combined::{Component, OmnibusResult, Signal};
 pub use depth::{DepthAction, DepthCheck, Rarefy};
-pub use distance::{Distance, DistanceResult, DistanceTest};
+pub use distances::{Distance, DistanceResult, DistanceTest};
 pub use error::AnalysisError;
 pub use family::{Comparison, run_family};
 pub use method::{Finding, Method};
 pub use study::Study;
+
+// The crates whose types appear here, so that this one can be the only dependency.
+pub use ratiomics_core as core;
+pub use ratiomics_distance as distance;
+pub use ratiomics_permute as permute;
+pub use ratiomics_phylo as phylo;
+pub use ratiomics_rftest as rftest;
+pub use ratiomics_score as score;
+pub use ratiomics_selenergy as selenergy;
+pub use ratiomics_transform as transform;

@@ -64,7 +64,7 @@ impl Method {
     }
 
     /// The method's own filter, in a study of this many samples.
-    pub(crate) fn prevalence(&self, samples: usize) -> Prevalence {
+    pub fn prevalence(&self, samples: usize) -> Prevalence {
         match self {
             Self::SelEnergy(_) => Prevalence::TENTH,
             Self::Omnibus { .. } | Self::Forest(_) => Prevalence::at_least(2, samples),

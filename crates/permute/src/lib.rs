@@ -21,3 +21,6 @@ pub use multiplicity::Adjustment;
 pub use null::NullDistribution;
 pub use p_value::PValue;
 pub use sequential::{Decision, Sequential, decide, decide_combined};
+
+// The crates whose types appear here, so that this one can be the only dependency.
+pub use ratiomics_core as core;

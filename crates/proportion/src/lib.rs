@@ -23,3 +23,8 @@ pub use evidence::{Evidence, Pair};
 pub use features::{common_features, stable_reference};
 pub use glasso::{GlassoFit, GraphicalLasso, Penalty, extended_bic, penalty_path};
 pub use model::{LogNormal, ModelFit, PathPoint, PenaltyChoice, Shrinkage, fit_joint_mode};
+
+// The crates whose types appear here, so that this one can be the only dependency.
+pub use ratiomics_core as core;
+pub use ratiomics_permute as permute;
+pub use ratiomics_transform as transform;

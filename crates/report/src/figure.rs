@@ -1,12 +1,8 @@
-use std::collections::HashMap;
-
-use kuva::backend::svg::SvgBackend;
 use kuva::plot::{LegendEntry, LegendShape};
 
 use crate::Panel;
+use crate::canvas::{LABEL_LENGTH, label, to_svg};
 use crate::panel::{names, style};
-
-const CLIP_PREFIX: &str = "kuva-clip-";
 
 /// Panels in a grid, with one legend.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,6 +16,10 @@ pub struct Figure {
 }
 
 impl Figure {
+    /// One panel, without a title above it.
+    pub fn of(panel: Panel) -> Self {
+        Self { title: String::new(), panels: vec![panel], columns: 1 }
+    }
     /// A whole SVG document. The same figure always gives the same text.
     pub fn to_svg(&self) -> String {
         let blank = [Panel::default()];
@@ -28,7 +28,7 @@ impl Figure {
         let entry = |(number, name): (usize, &&str)| {
             let (colour, shape) = style(number);
             LegendEntry {
-                label: name.to_string(),
+                label: label(name, LABEL_LENGTH),
                 color: colour.into(),
                 shape: LegendShape::Marker(shape),
                 dasharray: None,
@@ -36,30 +36,23 @@ impl Figure {
         };
         let columns = self.columns.clamp(1, panels.len());
         // Wide enough for the title, however few the panels.
-        let width = (9.5 * self.title.chars().count() as f64 / columns as f64).max(440.0);
-        let height = if panels.iter().any(Panel::needs_slant) { 420.0 } else { 300.0 };
-        let figure = kuva::render::figure::Figure::new(panels.len().div_ceil(columns), columns)
+        let width = (9.5 * self.title.chars().count() as f64 / columns as f64)
+            .max(if columns == 1 { 620.0 } else { 420.0 });
+        let height = if columns == 1 { 380.0 } else { 290.0 }
+            + if panels.iter().any(Panel::needs_slant) { 110.0 } else { 0.0 };
+        let mut figure = kuva::render::figure::Figure::new(panels.len().div_ceil(columns), columns)
             .with_structure((0..panels.len()).map(|cell| vec![cell]).collect())
-            .with_title(&self.title)
-            .with_title_size(17)
             .with_cell_size(width, height)
             .with_plots(panels.iter().map(|panel| panel.plots(&legend)).collect())
-            .with_layouts(panels.iter().map(Panel::layout).collect())
-            .with_shared_legend_right_top()
-            .with_shared_legend_entries(legend.iter().enumerate().map(entry).collect());
-        renumber_clips(&SvgBackend::default().render_scene(&figure.render()))
+            .with_layouts(panels.iter().map(Panel::layout).collect());
+        if !self.title.is_empty() {
+            figure = figure.with_title(label(&self.title, usize::MAX)).with_title_size(17);
+        }
+        if legend.iter().any(|name| !name.is_empty()) {
+            let entries = legend.iter().enumerate().filter(|(_, name)| !name.is_empty()).map(entry);
+            figure =
+                figure.with_shared_legend_right_top().with_shared_legend_entries(entries.collect());
+        }
+        to_svg(&figure.render())
     }
-}
-
-/// kuva numbers clip paths from a counter that the whole process shares.
-fn renumber_clips(svg: &str) -> String {
-    let (mut parts, mut numbers) = (svg.split(CLIP_PREFIX), HashMap::new());
-    let mut renumbered = String::from(parts.next().unwrap_or_default());
-    for part in parts {
-        let rest = part.trim_start_matches(|c: char| c.is_ascii_digit());
-        let next = numbers.len();
-        let number = numbers.entry(&part[..part.len() - rest.len()]).or_insert(next);
-        renumbered.extend([CLIP_PREFIX, &number.to_string(), rest]);
-    }
-    renumbered
 }

@@ -1,11 +1,9 @@
-use kuva::plot::{MarkerShape, ScatterPlot};
+use kuva::plot::{LinePlot, MarkerShape, ScatterPlot};
 use kuva::render::annotations::ReferenceLine;
 use kuva::render::layout::Layout;
 use kuva::render::plots::Plot;
 
-/// Okabe and Ito's colours, without their yellow, which is faint on white.
-const COLOURS: [&str; 7] =
-    ["#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#000000"];
+use crate::canvas::{LABEL_LENGTH, colour, label};
 /// Shapes tell series apart in grey too, and once the colours repeat.
 const SHAPES: [MarkerShape; 5] = [
     MarkerShape::Circle,
@@ -44,12 +42,16 @@ pub enum Mark {
     Faint,
     /// Crosses, for values to compare with.
     Cross,
+    /// A line through the points.
+    Line,
+    /// The same, filled down to the x axis.
+    Area,
 }
 
 /// Points that belong together. Series of one name have one colour throughout a figure.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Series {
-    /// Its name in the legend.
+    /// Its name in the legend, where it has no entry if that is empty.
     pub name: String,
     /// Its points.
     pub points: Vec<Point>,
@@ -66,6 +68,21 @@ impl Series {
             mark: Mark::Solid,
         }
     }
+
+    /// The outline of a histogram of `values`, in about √n bins.
+    pub fn histogram(name: impl Into<String>, values: &[f64]) -> Self {
+        let ([low, high], bins) =
+            (padded(values.iter().copied()), values.len().isqrt().clamp(5, 40));
+        let (width, mut counts) = ((high - low) / bins as f64, vec![0.0; bins]);
+        values
+            .iter()
+            .for_each(|value| counts[(((value - low) / width) as usize).min(bins - 1)] += 1.0);
+        let bar = |(bin, count): (u32, f64)| {
+            [(0, 0.0), (0, count), (1, count), (1, 0.0)]
+                .map(|(side, y)| (low + f64::from(bin + side) * width, y))
+        };
+        Self { mark: Mark::Area, ..Self::new(name, (0..).zip(counts).flat_map(bar)) }
+    }
 }
 
 /// One pair of axes.
@@ -81,6 +98,8 @@ pub struct Panel {
     pub series: Vec<Series>,
     /// Values that the y axis must reach, besides the points.
     pub y_includes: Vec<f64>,
+    /// Whether x has no scale, since it only keeps the points apart.
+    pub hides_x: bool,
     /// Whether y is logarithmic, which leaves out values of 0 or less.
     pub is_log_y: bool,
     /// The height of a dashed line.
@@ -89,7 +108,7 @@ pub struct Panel {
 
 /// The colour and the shape of the figure's `number`th series.
 pub(crate) fn style(number: usize) -> (&'static str, MarkerShape) {
-    (COLOURS[number % COLOURS.len()], SHAPES[number % SHAPES.len()])
+    (colour(number), SHAPES[number % SHAPES.len()])
 }
 
 /// The distinct names of some series, in their order.
@@ -137,6 +156,11 @@ impl Panel {
         let plot = |series: &Series| {
             let (points, (colour, shape)) =
                 (self.placed(series), style(legend.iter().position(|name| *name == series.name)?));
+            let line = || {
+                LinePlot::new()
+                    .with_data(points.iter().map(|point| (point.x, point.y)))
+                    .with_color(colour)
+            };
             let mut plot = ScatterPlot::new()
                 .with_data(points.iter().map(|point| (point.x, point.y)))
                 .with_color(colour);
@@ -144,6 +168,8 @@ impl Panel {
                 drawn.y_err = point.interval.map(|(low, high)| (point.y - low, high - point.y));
             }
             Some(Plot::Scatter(match series.mark {
+                Mark::Line => return Some(Plot::Line(line().with_stroke_width(2.5))),
+                Mark::Area => return Some(Plot::Line(line().with_stroke_width(1.0).with_fill())),
                 Mark::Solid => plot.with_marker(shape).with_size(3.5),
                 Mark::Faint => plot.with_size(1.5).with_marker_opacity(0.35),
                 Mark::Cross => plot.with_marker(MarkerShape::Cross).with_size(5.0),
@@ -159,24 +185,28 @@ impl Panel {
             .chain(self.y_includes.iter().copied())
             .chain(self.reference)
             .filter(|&y| self.can_show(y));
-        let y = match self.is_log_y {
+        let mut y = match self.is_log_y {
             true => padded(heights.map(f64::ln)).map(f64::exp),
             false => padded(heights),
         };
+        if !self.is_log_y && self.series.iter().any(|series| series.mark == Mark::Area) {
+            y[0] = 0.0;
+        }
         let x = match self.categories.len() {
             0 => padded(points.iter().map(|point| point.x)),
             count => [0.5, count as f64 + 0.5],
         };
         let mut layout = Layout::new(x.into(), y.into())
-            .with_title(&self.title)
+            .with_title(label(&self.title, 2 * LABEL_LENGTH))
             .with_title_size(13)
             .with_title_wrap(48)
-            .with_x_label(&self.labels[0])
-            .with_y_label(&self.labels[1])
+            .with_x_label(label(&self.labels[0], LABEL_LENGTH))
+            .with_y_label(label(&self.labels[1], LABEL_LENGTH))
             .with_x_axis_min(x[0])
             .with_x_axis_max(x[1])
             .with_y_axis_min(y[0])
             .with_y_axis_max(y[1]);
+        layout.suppress_x_ticks = self.hides_x;
         if self.is_log_y {
             layout = layout.with_log_y();
         }
@@ -190,7 +220,7 @@ impl Panel {
         if self.categories.is_empty() {
             layout
         } else {
-            layout.with_x_categories(self.categories.clone())
+            layout.with_x_categories(self.categories.iter().map(|name| label(name, 36)).collect())
         }
     }
 

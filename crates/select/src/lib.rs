@@ -19,3 +19,7 @@ pub use forward::{ForwardSearch, Selection};
 pub use gain::InformationGain;
 pub use lasso::{Lasso, LassoFit};
 pub use spanning::{ScoredRatio, maximum_spanning_tree};
+
+// The crates whose types appear here, so that this one can be the only dependency.
+pub use ratiomics_core as core;
+pub use ratiomics_transform as transform;

@@ -20,3 +20,10 @@ pub use scaled::scaled_combined_f;
 pub use signature::{Ratio, Signature};
 pub use statistic::SelEnergyStatistic;
 pub use test::{ArmResult, SelEnergyResult, test};
+
+// The crates whose types appear here, so that this one can be the only dependency.
+pub use ratiomics_core as core;
+pub use ratiomics_distance as distance;
+pub use ratiomics_permute as permute;
+pub use ratiomics_select as select;
+pub use ratiomics_transform as transform;

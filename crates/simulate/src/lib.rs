@@ -20,3 +20,8 @@ pub use structured::{Structure, StructuredNull};
 pub use synthetic::{Hypothesis, Synthetic, SyntheticKind};
 pub use template::{Lineages, Template};
 pub use zinb::{Effect, Zinb};
+
+// The crates whose types appear here, so that this one can be the only dependency.
+pub use ratiomics_core as core;
+pub use ratiomics_phylo as phylo;
+pub use ratiomics_transform as transform;

@@ -11,3 +11,6 @@ pub use error::TransformError;
 pub use filter::{Filtered, Prevalence, filter_by_prevalence, keep_features, most_abundant};
 pub use thin::{matched_depths, rarefy, thin};
 pub use zeros::{Prior, ZeroReplacement, multiplicative_delta};
+
+// The crates whose types appear here, so that this one can be the only dependency.
+pub use ratiomics_core as core;

@@ -1,5 +1,6 @@
 //! `ratiomics proportionality`
 
+mod report;
 mod results;
 
 use std::collections::BTreeMap;
@@ -24,7 +25,7 @@ use crate::words::{flag_value, percent};
     ratiomics proportionality --table table.tsv --metadata metadata.tsv --by stage --transform alr --out results")]
 pub struct Args {
     /// Estimate within each group of this metadata column, and compare the groups
-    #[arg(long, value_name = "COLUMN", requires = "metadata")]
+    #[arg(long, value_name = "COLUMN")]
     by: Option<String>,
 
     /// The log-ratios that φ and ρ refer to
@@ -97,6 +98,8 @@ struct Group {
     phi: Matrix,
     variation: Matrix,
     pairs: Vec<Pair>,
+    /// For the report of a model.
+    empirical_rho: Option<Matrix>,
 }
 
 impl Args {
@@ -134,7 +137,7 @@ impl Args {
 pub fn run(args: &Args) -> Result<()> {
     let estimator = args.estimator()?;
     input::check_reference(args.reference.as_deref(), args.transform == Transform::Alr)?;
-    let dataset = args.input.load(args.by.as_deref().as_slice())?;
+    let dataset = args.input.load(args.by.as_deref().as_slice(), args.min_prevalence)?;
     args.output.prepare()?;
     let labels = match &args.by {
         Some(column) => input::metadata(&dataset)?.factor(column)?,
@@ -152,7 +155,7 @@ pub fn run(args: &Args) -> Result<()> {
         BTreeMap::from_iter(labels.levels().iter().zip(labels.partition().members()))
     {
         let name = args.by.as_ref().map(|_| level.clone());
-        let analysed = analyse(&table.select_samples(&members)?, &estimator, scale, name).map_err(|error| match error {
+        let analysed = analyse(&table.select_samples(&members)?, &estimator, scale, name, args.output.out.is_some()).map_err(|error| match error {
             ProportionError::NoVariance(number) => {
                 anyhow!("the log-ratio of feature {:?} does not vary, so its proportionality is undefined; remove it", table.features()[number - 1])
             }
@@ -168,8 +171,11 @@ pub fn run(args: &Args) -> Result<()> {
     }
     let differences = if groups.len() > 1 { differences(&estimates, scale)? } else { Vec::new() };
 
-    let mut results = Results::new("proportionality");
-    describe_settings(&mut results, args, &dataset.table, &table, scale);
+    let mut results = Results::new("proportionality", &args.output, &dataset.taxonomy);
+    results::headline(&mut results, &table, &groups);
+    results.name_features(table.features());
+    let filter =
+        describe_settings(&mut results, args, dataset.census.occurrences.len(), &table, scale);
     let mut dropped = Dropped::new(&dataset);
     let within = if args.by.is_some() { " of some group" } else { "" };
     let reason = format!(
@@ -179,10 +185,19 @@ pub fn run(args: &Args) -> Result<()> {
     dropped.add_features(&dataset.table.features_not_in(&table), &reason);
     dropped.add_samples(&dataset.table.samples_not_in(&table), "holds only rare features");
     dropped.report(&mut results);
-    results::describe_groups(&mut results, table.features(), &groups, &estimates);
+    let names = crate::names::labels(&dataset.taxonomy, table.features());
+    results::describe_groups(&mut results, table.features(), &names, &groups, &estimates);
     if groups.len() > 1 {
-        results::describe_differences(&mut results, table.features(), &groups, &differences);
+        results::describe_differences(
+            &mut results,
+            table.features(),
+            &names,
+            &groups,
+            &differences,
+        );
+        report::differences(&mut results, &names, &groups, &differences);
     }
+    report::what_was_done(&mut results, &table, &estimator, scale, &filter);
     args.output.deliver(results, &args.input.paths())
 }
 
@@ -191,6 +206,7 @@ fn analyse(
     estimator: &Estimator,
     scale: Scale,
     name: Option<String>,
+    has_report: bool,
 ) -> Result<(Estimate, Group), ProportionError> {
     let estimate = estimate(table, estimator, scale)?;
     let metrics = estimate.covariance.on(scale)?;
@@ -205,17 +221,21 @@ fn analyse(
         phi: metrics.phi(),
         variation: metrics.variation(),
         pairs: estimate.evidence.pairs(scale)?,
+        empirical_rho: (has_report && estimate.model.is_some())
+            .then(|| report::empirical_rho(table, scale))
+            .flatten(),
     };
     Ok((estimate, group))
 }
 
+/// Returns the filter in words.
 fn describe_settings(
     results: &mut Results,
     args: &Args,
-    whole: &CountTable,
+    all_features: usize,
     table: &CountTable,
     scale: Scale,
-) {
+) -> String {
     let (samples, features) = (table.samples().len(), table.features().len());
     results.set("estimator", flag_value(args.estimator));
     if matches!(args.estimator, EstimatorName::Model) {
@@ -226,7 +246,7 @@ fn describe_settings(
     results.set("samples", samples);
     results.set("features", features);
     results.set("min_prevalence", args.min_prevalence.get());
-    results.say(format!("Proportionality of {features} features in {samples} samples\n"));
+
     results.item("Estimator", flag_value(args.estimator));
     if let Scale::Alr { reference } = scale {
         let why = if args.reference.is_none() {
@@ -243,11 +263,7 @@ fn describe_settings(
         percent(args.min_prevalence.get()),
         if args.by.is_some() { " of every group" } else { "" },
     );
-    results.item(
-        "Features",
-        format!(
-            "{features} of {}, present in at least {share} of the samples{within}",
-            whole.features().len()
-        ),
-    );
+    let filter = format!("present in at least {share} of the samples{within}");
+    results.item("Features", format!("{features} of {all_features}, {filter}"));
+    filter
 }

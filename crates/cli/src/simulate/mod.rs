@@ -21,8 +21,12 @@ pub fn run(args: &Args) -> Result<()> {
     let (drawn, scenario) = (scenarios::draw(args)?, flag_value(args.scenario));
     let (Drawn::Study((Simulated { table, .. }, _)) | Drawn::Counts(table, ..)) = &drawn;
 
-    let mut results = Results::new("simulate");
-    results.say(format!("Simulated the scenario {scenario}, with seed {}", args.seed.get().get()));
+    let no_names = ratiomics_io::Taxonomy::default();
+    let mut results = Results::new("simulate", &args.output, &no_names);
+    results.headline(format!(
+        "Simulated the scenario {scenario}, with seed {}",
+        args.seed.get().get()
+    ));
     results.item(
         "table.tsv",
         format!(
@@ -76,6 +80,7 @@ pub fn run(args: &Args) -> Result<()> {
             results.file("truth.tsv", |sink| write_matrix(sink, "feature", names, names, rho));
         }
     }
+    crate::methods::describe(&mut results, "The data are simulated.");
     args.output.deliver(results, &args.input.paths())
 }
 

@@ -48,7 +48,7 @@ fn template(args: &Args, samples: usize, features: usize) -> Result<(CountTable,
         let invented = Template::invented(samples.max(POOL_SIZE), features, Seed::DEFAULT)?;
         return Ok((invented.table().clone(), Some(invented.tree().clone())));
     }
-    let dataset = args.input.load(&[])?;
+    let dataset = args.input.load(&[], Prevalence::ANY)?;
     Ok((dataset.table, dataset.tree))
 }
 

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use ratiomics_omnibus::{Comparison, Method};
+use ratiomics_report::Table;
 use serde_json::json;
 
 use super::Args;
@@ -26,11 +27,11 @@ pub fn describe<'a>(
     args: &Args,
     method: &Method,
     comparisons: &'a [Comparison],
-) {
+) -> anyhow::Result<()> {
     let labels = Vec::from_iter(comparisons.iter().map(label));
     let width = labels.iter().map(|label| label.chars().count()).fold("part".len(), usize::max);
     results.say(format!("\nEach part by itself, with Holm's adjustment\n\n  {:<width$}  samples   p-value  adjusted", "part"));
-    let (mut records, mut folders) = (Vec::new(), HashSet::new());
+    let (mut records, mut rows, mut folders) = (Vec::new(), Vec::new(), HashSet::new());
     for (comparison, label) in comparisons.iter().zip(&labels) {
         let mut record = match &comparison.analysis {
             Ok(analysis) => {
@@ -45,12 +46,29 @@ pub fn describe<'a>(
                     "  {label:<width$}{samples:>9}{:>10}{adjusted:>10}{note}",
                     rounded(p)
                 ));
-                let mut part = Results::new("test");
-                super::describe(&mut part, args, method, analysis, Dropped::default());
-                results.nest(&folder_name(label, &mut folders), part)
+                let (mut part, folder) = (
+                    Results::new("test", &args.output, results.taxonomy),
+                    folder_name(label, &mut folders),
+                );
+                super::describe(&mut part, args, method, analysis, Dropped::default())?;
+                rows.push([
+                    label.clone(),
+                    samples.to_string(),
+                    rounded(p),
+                    adjusted,
+                    format!("{folder}/report.html"),
+                ]);
+                results.nest(&folder, part)
             }
             Err(error) => {
                 results.say(format!("  {label:<width$}  not tested: {error}"));
+                rows.push([
+                    label.clone(),
+                    String::new(),
+                    String::new(),
+                    String::new(),
+                    format!("not tested: {error}"),
+                ]);
                 json!({ "not_tested": error.to_string() })
             }
         };
@@ -60,6 +78,15 @@ pub fn describe<'a>(
         records.push(record);
     }
     results.set("comparisons", records);
+    let table = Table::new(["part", "samples", "p-value", "adjusted", "details"], rows);
+    results
+        .section(
+            "Each part by itself",
+            "The p-values are adjusted for one another by Holm's method.",
+            &["comparisons.tsv"],
+        )
+        .table(table)
+        .add();
     results.file("comparisons.tsv", move |sink| {
         Tsv::write(sink, ["part", "statistic", "p_value", "adjusted_p_value"], |tsv| {
             comparisons.iter().zip(&labels).try_for_each(|(one, label)| {
@@ -73,4 +100,5 @@ pub fn describe<'a>(
             })
         })
     });
+    Ok(())
 }

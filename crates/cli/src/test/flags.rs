@@ -24,7 +24,7 @@ pub struct MethodFlags {
 
     /// A square matrix of distances with the samples' IDs on both sides, in place of --table
     #[arg(long, value_name = "FILE", help_heading = "Distance tests")]
-    #[arg(conflicts_with_all = ["table", "tree", "distance", "rarefy", "min_prevalence", "samples_in"])]
+    #[arg(conflicts_with_all = ["table", "tree", "distance", "rarefy", "min_prevalence", "samples_in", "rank", "taxonomy"])]
     pub distances: Option<PathBuf>,
 
     /// Run only this arm; choose it before you see any result [default: both]

@@ -6,12 +6,10 @@ use ratiomics_rftest::{Clade, RfTestResult};
 use serde_json::{Map, json};
 
 use super::summary::write_null;
+use crate::names::{clade_label, name_cells};
 use crate::output::Results;
 use crate::table::{Cell, Tsv};
-use crate::words::{count, percent, rounded};
-
-/// The summary names this many tips of a clade.
-const MOST_TIPS: usize = 3;
+use crate::words::{percent, rounded};
 
 pub fn describe<'a>(
     results: &mut Results<'a>,
@@ -62,10 +60,7 @@ pub fn describe_clades<'a>(
         directions.iter().map(|text| text.chars().count()).fold("direction".len(), usize::max);
     results.say(format!("\n  importance  mean share  {:<width$}  features", "direction"));
     for (clade, direction) in clades.iter().zip(&directions) {
-        let mut tips = clade.tips[..clade.tips.len().min(MOST_TIPS)].join(", ");
-        if clade.tips.len() > MOST_TIPS {
-            tips = format!("{}: {tips}, …", count(clade.tips.len(), "tip"));
-        }
+        let tips = clade_label(results.taxonomy, &clade.tips);
         let share = percent(summary::mean(&clade.shares));
         results.say(format!(
             "{:>12}{share:>12}  {direction:<width$}  {tips}",
@@ -80,6 +75,9 @@ pub fn describe_clades<'a>(
             "mean_share": summary::mean(&clade.shares),
             "direction": direction,
         });
+        if let Some(taxon) = results.taxonomy.shared_name(&clade.tips) {
+            record["taxon"] = taxon.into();
+        }
         if let (Variable::Categorical(factor), Some(group)) = (outcome, clade.highest_in) {
             let means =
                 factor.partition().means(clade.shares.iter().copied()).into_iter().map(Into::into);
@@ -91,26 +89,34 @@ pub fn describe_clades<'a>(
         }
         record
     });
-    results.set("clades", Vec::from_iter(records));
+    let (records, taxonomy) = (Vec::from_iter(records), results.taxonomy);
+    results.set("clades", records);
     results.file("clades.tsv", move |sink| {
-        Tsv::write(sink, ["clade", "importance", "mean_share", "direction", "feature"], |tsv| {
-            for ((rank, clade), direction) in (1..).zip(clades).zip(&directions) {
-                let numbers = [f64::from(rank), clade.importance, summary::mean(&clade.shares)];
-                for tip in &clade.tips {
-                    tsv.row(
-                        numbers
-                            .map(Cell::Number)
-                            .into_iter()
-                            .chain([Cell::Text(direction), Cell::Text(tip)]),
-                    )?;
+        Tsv::write(
+            sink,
+            ["clade", "importance", "mean_share", "direction", "feature"]
+                .into_iter()
+                .chain((!taxonomy.is_empty()).then_some("name")),
+            |tsv| {
+                for ((rank, clade), direction) in (1..).zip(clades).zip(&directions) {
+                    let numbers = [f64::from(rank), clade.importance, summary::mean(&clade.shares)];
+                    for tip in &clade.tips {
+                        tsv.row(
+                            numbers
+                                .map(Cell::Number)
+                                .into_iter()
+                                .chain([Cell::Text(direction), Cell::Text(tip)])
+                                .chain(name_cells(taxonomy, [tip])),
+                        )?;
+                    }
                 }
-            }
-            Ok(())
-        })
+                Ok(())
+            },
+        )
     });
 }
 
-fn direction(clade: &Clade, outcome: &Variable) -> String {
+pub fn direction(clade: &Clade, outcome: &Variable) -> String {
     match (outcome, clade.highest_in) {
         (Variable::Categorical(factor), Some(group)) => {
             format!("highest in {}", factor.levels()[group])

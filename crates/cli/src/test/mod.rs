@@ -5,6 +5,7 @@ mod family;
 mod flags;
 mod forest;
 mod omnibus;
+mod report;
 mod selenergy;
 mod summary;
 
@@ -33,7 +34,7 @@ use crate::words::{describe_outcome, flag_value};
 #[command(mut_arg("table", |table| table.required(false).required_unless_present("distances")))]
 pub struct Args {
     /// Metadata column to test
-    #[arg(long, value_name = "COLUMN", requires = "metadata")]
+    #[arg(long, value_name = "COLUMN")]
     outcome: String,
 
     /// How to read the outcome [default: continuous if it has more than two distinct numbers]
@@ -127,10 +128,17 @@ impl Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let method = args.method.resolve()?;
-    let dataset = match &args.method.distances {
+    // A part of the study may hold a feature that is rare in the whole.
+    let is_whole = !args.pairwise && args.by.is_none();
+    let filter = args
+        .min_prevalence
+        .or(is_whole.then(|| method.prevalence(usize::MAX)))
+        .unwrap_or(Prevalence::ANY);
+    let mut dataset = match &args.method.distances {
         Some(matrix) => args.input.load_square(matrix, &args.columns())?,
-        None => args.input.load(&args.columns())?,
+        None => args.input.load(&args.columns(), filter)?,
     };
+    let taxonomy = std::mem::take(&mut dataset.taxonomy);
     let dropped = Dropped::new(&dataset);
     let analyse = || {
         let by = args
@@ -162,9 +170,10 @@ pub fn run(args: &Args) -> Result<()> {
     // Dropped samples are often why too few are left.
     let (study, whole, parts) = analyse().inspect_err(|_| dropped.warn())?;
 
-    let mut results = Results::new("test");
+    let mut results = Results::new("test", &args.output, &taxonomy);
+    results.name_features(study.table().features());
     match &whole {
-        Some(analysis) => describe(&mut results, args, &method, analysis, dropped),
+        Some(analysis) => describe(&mut results, args, &method, analysis, dropped)?,
         None => describe_parts_alone(
             &mut results,
             args,
@@ -175,7 +184,7 @@ pub fn run(args: &Args) -> Result<()> {
         ),
     }
     if let Some(parts) = &parts {
-        family::describe(&mut results, args, &method, parts);
+        family::describe(&mut results, args, &method, parts)?;
     }
     let inputs =
         Vec::from_iter(args.input.paths().into_iter().chain(args.method.distances.as_deref()));
@@ -188,7 +197,7 @@ fn describe<'a>(
     method: &Method,
     analysis: &'a Analysis,
     dropped: Dropped,
-) {
+) -> Result<()> {
     summary::describe(results, args, method, analysis, dropped);
     let (study, is_significant) =
         (&analysis.preparation.study, analysis.finding.p_value().get() <= summary::LEVEL);
@@ -199,6 +208,7 @@ fn describe<'a>(
         Finding::Distance(result) => comparators::describe_distance(results, result, study),
         Finding::Score(result) => comparators::describe_scores(results, result),
     }
+    if results.has_report() { report::describe(results, args, method, analysis) } else { Ok(()) }
 }
 
 /// The head of the results where only parts of the study were tested.
@@ -221,4 +231,10 @@ fn describe_parts_alone(
     results.item("p-value", "the smallest of the adjusted ones below");
     describe_outcome(results, &args.outcome, study.outcome().variable());
     dropped.report(results);
+    let text = format!(
+        "Each part was tested by itself ({}), with seed {}, and the p-values were adjusted by Holm's (1979) method. The report in each part's folder has the details.",
+        method.title(),
+        args.seed.get().get()
+    );
+    crate::methods::describe(results, &text);
 }

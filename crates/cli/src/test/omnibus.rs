@@ -28,9 +28,7 @@ pub fn describe<'a>(
         results.item("Signal", format!("mainly that {words}"));
         results.set("signal", key);
     }
-    let is_clear = |signal| {
-        result.components.iter().any(|one| one.signal == signal && one.p_value.get() <= LEVEL)
-    };
+    let is_clear = |signal| is_clear(result, signal);
     if let Some(spreads) = &result.spreads {
         let verdict = if is_clear(Signal::Spread) {
             "differs between the groups"
@@ -85,7 +83,12 @@ pub fn describe<'a>(
     );
 }
 
-fn effect(component: &Component, result: &OmnibusResult) -> String {
+/// Whether a component of this kind is significant by itself.
+pub fn is_clear(result: &OmnibusResult, signal: Signal) -> bool {
+    result.components.iter().any(|one| one.signal == signal && one.p_value.get() <= LEVEL)
+}
+
+pub fn effect(component: &Component, result: &OmnibusResult) -> String {
     let value = rounded(component.statistic);
     match component.signal {
         Signal::Predictive => format!(

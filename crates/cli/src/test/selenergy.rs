@@ -1,11 +1,14 @@
 //! What SelEnergyPerm adds to a test's results: its arms and its signature.
 
+use std::collections::HashMap;
+
 use ratiomics_core::Matrix;
 use ratiomics_omnibus::Study;
 use ratiomics_selenergy::{SelEnergyResult, Signature};
 use serde_json::{Map, json};
 
 use super::summary::write_null;
+use crate::names::{labels, name_cells};
 use crate::output::Results;
 use crate::table::{Cell, Tsv, write_matrix};
 use crate::words::{count, rounded};
@@ -49,14 +52,17 @@ pub fn describe_signature<'a>(
     study: &'a Study,
     is_significant: bool,
 ) {
-    let hub = signature.hub().map(|hub| format!(", centred on {hub}")).unwrap_or_default();
+    let ids = signature.network().node_weights().map(String::as_str);
+    let names =
+        HashMap::from_iter(ids.zip(labels(results.taxonomy, signature.network().node_weights())));
+    let hub = signature.hub().map(|hub| format!(", centred on {}", names[hub])).unwrap_or_default();
     let ratios = count(signature.ratios().len(), "log-ratio");
     let adjusted = if study.covariates().is_some() { ", adjusted for the covariates" } else { "" };
     results.say(format!("\nSignature: {ratios}{hub}{adjusted}"));
     if !is_significant {
         results.say("The search finds some ratios even in pure noise, so do not interpret these.");
     }
-    list_ratios(results, signature);
+    list_ratios(results, signature, &names);
     record_ratios(results, signature, study);
 }
 
@@ -67,7 +73,7 @@ fn group_order(signature: &Signature) -> Vec<usize> {
     order
 }
 
-fn list_ratios(results: &mut Results, signature: &Signature) {
+fn list_ratios(results: &mut Results, signature: &Signature, names: &HashMap<&str, String>) {
     let (groups, order) = (signature.groups(), group_order(signature));
     let longest = groups.iter().map(|name| name.chars().count()).max().unwrap_or(0);
     let (mean_width, name_width) = (longest + "mean ".len() + 2, longest.max("highest in".len()));
@@ -81,7 +87,7 @@ fn list_ratios(results: &mut Results, signature: &Signature) {
             .iter()
             .map(|&group| format!("{:>mean_width$.2}", ratio.group_means[group]))
             .collect();
-        let [numerator, denominator] = [numerator, denominator].map(|id| short_name(id, signature));
+        let [numerator, denominator] = [numerator, denominator].map(|id| &names[id]);
         let highest = &groups[ratio.highest_in];
         results.say(format!(
             "{:>7.1}{means}  {highest:<name_width$}  {numerator} / {denominator}",
@@ -96,26 +102,24 @@ fn list_ratios(results: &mut Results, signature: &Signature) {
     }
 }
 
-/// The last rank of a lineage, if no other feature of the signature ends alike.
-fn short_name<'a>(id: &'a str, signature: &Signature) -> &'a str {
-    let is_rank = |rank: &&str| !["", "null", "NA"].contains(rank) && !rank.ends_with("__");
-    let last = id.rsplit(['|', ';']).map(str::trim).find(is_rank).unwrap_or(id);
-    let namesakes = signature.network().node_weights().filter(|other| other.contains(last));
-    if namesakes.count() == 1 { last } else { id }
-}
-
 fn record_ratios<'a>(results: &mut Results<'a>, signature: &'a Signature, study: &'a Study) {
     let (groups, order) = (signature.groups(), group_order(signature));
+    let taxonomy = results.taxonomy;
     let ratios = signature.ratios().map(|(numerator, denominator, ratio)| {
         let means =
             order.iter().map(|&group| (groups[group].clone(), ratio.group_means[group].into()));
-        json!({
+        let mut record = json!({
             "numerator": numerator,
             "denominator": denominator,
             "score": ratio.score,
             "highest_in": groups[ratio.highest_in],
             "group_means": Map::from_iter(means),
-        })
+        });
+        if !taxonomy.is_empty() {
+            record["numerator_name"] = taxonomy.name(numerator).into();
+            record["denominator_name"] = taxonomy.name(denominator).into();
+        }
+        record
     });
     results.set("signature", Vec::from_iter(ratios));
 
@@ -124,14 +128,25 @@ fn record_ratios<'a>(results: &mut Results<'a>, signature: &'a Signature, study:
         let header = ["numerator", "denominator", "highest_in", "score"]
             .map(String::from)
             .into_iter()
-            .chain(means);
+            .chain(means)
+            .chain(
+                ["numerator_name", "denominator_name"]
+                    .map(String::from)
+                    .into_iter()
+                    .filter(|_| !taxonomy.is_empty()),
+            );
         Tsv::write(sink, header, |tsv| {
             signature.ratios().try_for_each(|(numerator, denominator, ratio)| {
                 let names = [numerator, denominator, &groups[ratio.highest_in]].map(Cell::Text);
                 let numbers = [ratio.score]
                     .into_iter()
                     .chain(order.iter().map(|&group| ratio.group_means[group]));
-                tsv.row(names.into_iter().chain(numbers.map(Cell::Number)))
+                tsv.row(
+                    names
+                        .into_iter()
+                        .chain(numbers.map(Cell::Number))
+                        .chain(name_cells(taxonomy, [numerator, denominator])),
+                )
             })
         })
     });

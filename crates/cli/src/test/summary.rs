@@ -68,8 +68,8 @@ pub fn headline(results: &mut Results, args: &Args, method: &Method, p: f64) {
         "community"
     };
     let doubt = if p <= LEVEL { "" } else { "no evidence that " };
-    results.say(format!(
-        "{}: {doubt}the {subject} is associated with {} (p = {})\n",
+    results.headline(format!(
+        "{}: {doubt}the {subject} is associated with {} (p = {})",
         method.title(),
         args.outcome,
         rounded(p)

@@ -56,9 +56,7 @@ impl<'a> Components<'a> {
         let forest = rftest::Prepared::new(study.table(), study.tree(), &options)?;
         add("forest", Signal::Predictive, 1.0);
 
-        let prevalence =
-            if preparation.has_own_filter { Prevalence::TENTH } else { preparation.min_prevalence };
-        let common = common_features(study.table(), prevalence)?;
+        let common = preparation.log_ratio_table()?;
         let has_lengths = study.tree().is_some_and(|tree| tree.lengths().is_some());
         let phylogenetic = if has_lengths {
             [(Distance::WeightedUniFrac, 0.25), (Distance::UniFrac, 0.1)]
@@ -206,29 +204,31 @@ impl<'a> Components<'a> {
     }
 }
 
-/// The features to take log-ratios of, chosen without the outcome, if there are at least two.
-///
-/// A sample with none of them is given equal shares, so that it stays for the other components.
-fn common_features(
-    table: &CountTable,
-    prevalence: Prevalence,
-) -> Result<Option<CountTable>, AnalysisError> {
-    let (occurrences, needed) = (table.occurrences(), prevalence.of(table.samples().len()));
-    let mut features =
-        Vec::from_iter((0..occurrences.len()).filter(|&feature| occurrences[feature] >= needed));
-    features.sort_by_key(|&feature| std::cmp::Reverse(occurrences[feature]));
-    features.truncate(MOST_LOG_RATIO_FEATURES);
-    if features.len() < 2 {
-        return Ok(None);
-    }
-    let common = table.select_features(&features)?;
-    let values = common.values().map_rows(features.len(), |values, kept| {
-        match values.iter().any(|&value| value > 0.0) {
-            true => kept.copy_from_slice(values),
-            false => kept.fill(1.0),
+impl Preparation {
+    /// The features that the omnibus test takes log-ratios of, chosen without the outcome, if there are at least two.
+    ///
+    /// A sample with none of them is given equal shares, so that it stays for the other components.
+    pub fn log_ratio_table(&self) -> Result<Option<CountTable>, AnalysisError> {
+        let table = self.study.table();
+        let prevalence = if self.has_own_filter { Prevalence::TENTH } else { self.min_prevalence };
+        let (occurrences, needed) = (table.occurrences(), prevalence.of(table.samples().len()));
+        let mut features = Vec::from_iter(
+            (0..occurrences.len()).filter(|&feature| occurrences[feature] >= needed),
+        );
+        features.sort_by_key(|&feature| std::cmp::Reverse(occurrences[feature]));
+        features.truncate(MOST_LOG_RATIO_FEATURES);
+        if features.len() < 2 {
+            return Ok(None);
         }
-    });
-    Ok(Some(common.with_values(values)?))
+        let common = table.select_features(&features)?;
+        let values = common.values().map_rows(features.len(), |values, kept| {
+            match values.iter().any(|&value| value > 0.0) {
+                true => kept.copy_from_slice(values),
+                false => kept.fill(1.0),
+            }
+        });
+        Ok(Some(common.with_values(values)?))
+    }
 }
 
 /// Reports progress under the name of a component.

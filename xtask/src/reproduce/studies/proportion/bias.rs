@@ -35,7 +35,11 @@ pub fn bias(lab: &Lab) -> Result<Report> {
     let truth = metrics(&covariance)?;
     for (place, method) in ["empirical", "corrected", "model"].into_iter().enumerate() {
         // One very rare feature can make the correction overshoot to a negative variance.
-let found = Vec::from_iter(estimates.iter().filter_map(|one| metrics(&Matrix::new(D, D, one[place].clone()).ok()?).ok()));
+        let found = Vec::from_iter(
+            estimates
+                .iter()
+                .filter_map(|one| metrics(&Matrix::new(D, D, one[place].clone()).ok()?).ok()),
+        );
         for (metric, (name, truth)) in truth.iter().enumerate() {
             for (k, j) in pairs::all(truth.row_count()) {
                 let errors =

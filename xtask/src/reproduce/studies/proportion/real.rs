@@ -8,7 +8,7 @@ use ratiomics_proportion::Scale;
 use ratiomics_report::{Mark, Panel, Series};
 use ratiomics_transform::{Prevalence, Prior, ZeroReplacement};
 
-use super::{ESTIMATORS, fit};
+use super::{ESTIMATORS, LIGHT_PENALTY, fit};
 use crate::data;
 use crate::reproduce::lab::Lab;
 use crate::reproduce::published::Sheet;
@@ -82,8 +82,8 @@ pub fn stem_cells(lab: &Lab) -> Result<Report> {
                 pair.iter().any(|id| symbols.get(id) == Some(&"Cinp"))
             };
             let count = difference.top(TABLE).filter(has_cinp).count() as f64;
-            let theirs =
-                (name == "G1 less G2M" && difference.estimator == "joint-mode").then_some(25.0);
+            let theirs = (name == "G1 less G2M" && difference.estimator.starts_with("joint-mode"))
+                .then_some(25.0);
             report.add(
                 &[&name],
                 difference.estimator,
@@ -142,7 +142,7 @@ pub fn genera(lab: &Lab) -> Result<Report> {
             ("top 25 kept when zeros are replaced", other.shared(TABLE, &difference, TABLE), 13.0),
             ("top 25 then within the first top 100", other.shared(TABLE, &difference, TOP), 25.0),
         ] {
-            let theirs = (cases.estimator == "joint-mode").then_some(theirs);
+            let theirs = (cases.estimator.starts_with("joint-mode")).then_some(theirs);
             report.add(&[comparison], cases.estimator, "pairs", Value::single(Some(count)), theirs);
         }
     }
@@ -177,7 +177,7 @@ fn compare_with_empirical(report: &mut Report, group: &str, all: &[Rho], publish
             rho.estimator,
             "top_100_shared_with_empirical",
             shared,
-            published.filter(|_| rho.estimator == "joint-mode"),
+            published.filter(|_| rho.estimator.starts_with("joint-mode")),
         );
         let zeros = rho.values.iter().filter(|&&value| value == 0.0).count() as f64
             / rho.values.len() as f64;
@@ -202,9 +202,10 @@ impl Rho {
     /// One for each estimator; in a shard, only its own.
     fn all(lab: &Lab, experiment: &str, table: &CountTable) -> Result<Vec<Self>> {
         let reference = table.features().len() - 1;
-        let values = lab.replicates(experiment, ESTIMATORS.len(), |one| {
+        let estimators = [&ESTIMATORS[..], &[LIGHT_PENALTY]].concat();
+        let values = lab.replicates(experiment, estimators.len(), |one| {
             let scale = Scale::Alr { reference };
-            let rho = fit(ESTIMATORS[one.index], table, scale)?.on(scale)?.rho();
+            let rho = fit(estimators[one.index], table, scale)?.on(scale)?.rho();
             Ok((
                 one.index,
                 Vec::from_iter(pairs::all(reference).map(|pair| (1e6 * rho[pair]).round() / 1e6)),
@@ -214,7 +215,7 @@ impl Rho {
         Ok(values
             .into_iter()
             .map(|(index, values)| Self {
-                estimator: ESTIMATORS[index],
+                estimator: estimators[index],
                 features: features.to_vec(),
                 values,
             })

@@ -7,10 +7,10 @@ use ratiomics_selenergy::{Arm, Prepared};
 use ratiomics_simulate::{Hypothesis, Synthetic, SyntheticKind};
 
 use super::super::verdicts::{settings, verdicts};
-use super::rule::dispersion;
-use super::{DESIGNS, PUBLISHED};
 use super::detection::synthetic_name;
+use super::rule::dispersion;
 use super::trial::Trial;
+use super::{DESIGNS, PUBLISHED};
 use crate::data::study_of;
 use crate::reproduce::lab::{Lab, Record, column};
 use crate::reproduce::report::{Report, Value};
@@ -41,43 +41,65 @@ fn tree_without_brown_forsythe(
 }
 
 /// Other readings of the test that picks the published rule's arm, and none at all.
-const READINGS: [&str; 4] = ["energy-arm-only", "without-brown-forsythe", "unstandardised", "bias-adjusted"];
+const READINGS: [&str; 4] =
+    ["energy-arm-only", "without-brown-forsythe", "unstandardised", "bias-adjusted"];
 
 /// The arm that each of the [`READINGS`] picks.
 fn arms(trial: &Trial) -> Result<[Arm; 4]> {
     let (rule, groups) = (trial.rule(None)?, trial.groups.partition());
     let tree = trial.prepared.spanning_tree(groups)?;
-    let raw = tree.iter().map(|ratio| trial.prepared.dcv().log_ratio(ratio.numerator, ratio.denominator));
+    let raw =
+        tree.iter().map(|ratio| trial.prepared.dcv().log_ratio(ratio.numerator, ratio.denominator));
     Ok([
         Arm::Energy,
-        rule.arm_for(&dispersion(rule.points(&tree_without_brown_forsythe(&trial.prepared, groups)?)?, groups)?),
+        rule.arm_for(&dispersion(
+            rule.points(&tree_without_brown_forsythe(&trial.prepared, groups)?)?,
+            groups,
+        )?),
         rule.arm_for(&dispersion(Matrix::from_rows(raw)?.transposed(), groups)?),
         rule.arm_for(&dispersion(rule.points(&tree)?, groups)?.bias_adjusted(groups)?),
     ])
 }
 
 /// Does the choice of the arm cost the published rule its power in scenario 3? On the study's own data sets.
-pub fn choice_of_arm(lab: &Lab, report: &mut Report, replicates: usize, permutations: usize) -> Result<()> {
+pub fn choice_of_arm(
+    lab: &Lab,
+    report: &mut Report,
+    replicates: usize,
+    permutations: usize,
+) -> Result<()> {
     let (design, sizes) = DESIGNS[1];
     for taxa in lab.grid(&[20], &[150], &[50, 150, 250]) {
         let name = synthetic_name("3", design, taxa, Hypothesis::Alternative);
-        let scenario = Synthetic::new(SyntheticKind::BroadShift, taxa, sizes, Hypothesis::Alternative)?;
+        let scenario =
+            Synthetic::new(SyntheticKind::BroadShift, taxa, sizes, Hypothesis::Alternative)?;
         let records = lab.replicates(&format!("{name}/choice-of-arm"), replicates, |one| {
             let seed = lab.seed_of(&name, one.index);
             let (settings, mut record) = (settings(permutations, seed), Record::default());
-            let trial = Trial::new(&study_of(scenario.generate(seed.purpose("data")).0)?, &settings)?;
-            let [energy, combined] = [Arm::Energy, Arm::Combined].map(|arm| trial.rejects(&trial.rule(Some(arm))?));
+            let trial =
+                Trial::new(&study_of(scenario.generate(seed.purpose("data")).0)?, &settings)?;
+            let [energy, combined] =
+                [Arm::Energy, Arm::Combined].map(|arm| trial.rejects(&trial.rule(Some(arm))?));
             let (energy, combined) = (energy?, combined?);
             for (reading, arm) in READINGS.into_iter().zip(arms(&trial)?) {
                 record.set(format!("{reading}/given_combined_arm"), arm == Arm::Combined);
-                record.set(format!("{reading}/power_with_reading"), if arm == Arm::Combined { combined } else { energy });
+                record.set(
+                    format!("{reading}/power_with_reading"),
+                    if arm == Arm::Combined { combined } else { energy },
+                );
             }
             Ok(record)
         })?;
         for reading in READINGS {
             for measure in ["given_combined_arm", "power_with_reading"] {
                 let value = Value::rate(&column(&records, &format!("{reading}/{measure}")));
-                report.add(&["3", design, &taxa.to_string()], &format!("{PUBLISHED}, {reading}"), measure, value, None);
+                report.add(
+                    &["3", design, &taxa.to_string()],
+                    &format!("{PUBLISHED}, {reading}"),
+                    measure,
+                    value,
+                    None,
+                );
             }
         }
     }

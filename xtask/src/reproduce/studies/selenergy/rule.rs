@@ -51,7 +51,8 @@ impl<'a> PublishedRule<'a> {
     /// The arm that a test of this dispersion picks.
     pub fn arm_for(&self, dispersion: &Dispersion) -> Arm {
         let (observed, null) = self.with_null(dispersion, self.groups);
-        let p_value = (1 + null.iter().filter(|&&f| f >= observed).count()) as f64 / (1 + null.len()) as f64;
+        let p_value =
+            (1 + null.iter().filter(|&&f| f >= observed).count()) as f64 / (1 + null.len()) as f64;
         if p_value < LEVEL { Arm::Combined } else { Arm::Energy }
     }
 
@@ -85,14 +86,15 @@ impl<'a> PublishedRule<'a> {
 
     /// PERMDISP F, and its values on the inner relabellings.
     fn with_null(&self, found: &Dispersion, groups: &Partition) -> (f64, Vec<f64>) {
-let means = groups.means(found.distances.iter().copied());
+        let means = groups.means(found.distances.iter().copied());
         let residuals = Matrix::from_fn(groups.sample_count(), 1, |i, _| {
             found.distances[i] - means[groups.parts()[i] as usize]
         });
-        (found.decomposition.f_ratio(), f_ratios(&self.contrasts, &residuals)) }
+        (found.decomposition.f_ratio(), f_ratios(&self.contrasts, &residuals))
+    }
 
-/// The samples in the space of the standardised ratios.
-pub fn points(&self, ratios: &[ScoredRatio]) -> Result<Matrix> {
+    /// The samples in the space of the standardised ratios.
+    pub fn points(&self, ratios: &[ScoredRatio]) -> Result<Matrix> {
         Ok(Matrix::from_rows(ratios.iter().map(|ratio| self.prepared.standardised(ratio)))?
             .transposed())
     }

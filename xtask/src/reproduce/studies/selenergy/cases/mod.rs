@@ -50,11 +50,15 @@ pub fn case_studies(lab: &Lab) -> Result<Report> {
         };
         report.on(&format!("{}.csv", case.table));
         let their = |column| published.number(column, &[("case_study", case.published)]);
-        for method in
-            [PUBLISHED, ENERGY_ARM, "selenergy", BY_SUBJECT, "permanova", "anosim"]
-        {
-            let chose_energy = || published.cells("statistic", &[("case_study", case.published)]).any(|arm| arm == "energy_F");
-if method == BY_SUBJECT && data.by_subject.is_none() || method == ENERGY_ARM && !chose_energy() {
+        for method in [PUBLISHED, ENERGY_ARM, "selenergy", BY_SUBJECT, "permanova", "anosim"] {
+            let chose_energy = || {
+                published
+                    .cells("statistic", &[("case_study", case.published)])
+                    .any(|arm| arm == "energy_F")
+            };
+            if method == BY_SUBJECT && data.by_subject.is_none()
+                || method == ENERGY_ARM && !chose_energy()
+            {
                 continue;
             }
             let experiment = format!("case-studies/{}/{method}", case.table);
@@ -68,7 +72,9 @@ if method == BY_SUBJECT && data.by_subject.is_none() || method == ENERGY_ARM && 
                 report.add(
                     &[case.study, case.part],
                     method,
-                    measure, value, their(column).filter(|_| method.starts_with(PUBLISHED)),
+                    measure,
+                    value,
+                    their(column).filter(|_| method.starts_with(PUBLISHED)),
                 )
             };
             add(
@@ -86,8 +92,13 @@ if method == BY_SUBJECT && data.by_subject.is_none() || method == ENERGY_ARM && 
                 add("is_combined_arm", Value::single(Some(is_combined.into())), "");
             }
             if method != ENERGY_ARM {
-p_values.push(((case.study, method), case, found.p_value, their("p_bh").filter(|_| method == PUBLISHED)));
-}
+                p_values.push((
+                    (case.study, method),
+                    case,
+                    found.p_value,
+                    their("p_bh").filter(|_| method == PUBLISHED),
+                ));
+            }
         }
         predict::report(lab, case, &data, &mut report)?;
     }
@@ -132,7 +143,11 @@ fn test(case: &Case, data: &Data, name: &str, settings: Settings) -> Result<Test
     };
     if [PUBLISHED, ENERGY_ARM].contains(&name) {
         let prepared = Prepared::new(data.in_blocks.table())?;
-        let rule = published_rule(if name == ENERGY_ARM { Some(Arm::Energy) } else { case.forced_arm }, data, &prepared)?;
+        let rule = published_rule(
+            if name == ENERGY_ARM { Some(Arm::Energy) } else { case.forced_arm },
+            data,
+            &prepared,
+        )?;
         let null =
             null_distribution(&rule, &data.in_blocks.hypothesis(Terms::Linear)?, &settings.plan)?;
         return Ok(tested(
