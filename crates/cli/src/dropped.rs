@@ -19,7 +19,7 @@ pub struct Dropped {
 }
 
 /// The report lists this many dropped IDs for each reason.
-const MOST_LISTED: usize = 20;
+const MOST_LISTED: usize = 10;
 
 impl Dropped {
     /// Starts with what was dropped on reading.

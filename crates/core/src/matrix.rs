@@ -124,11 +124,17 @@ impl Matrix {
     /// Writes the rows from `start` on into their columns of `transposed`.
     fn transpose_from(&self, start: usize, transposed: &mut Self) {
         // In tiles, so that both the reads and the writes stay in cache.
-        const TILE: usize = 32;
-        for first in (start..self.rows).step_by(TILE) {
-            for column in 0..self.columns {
-                for row in first..self.rows.min(first + TILE) {
-                    transposed[(column, row)] = self[(row, column)];
+        const TILE: usize = 64;
+        for left in (0..self.columns).step_by(TILE) {
+            for top in (start..self.rows).step_by(TILE) {
+                let rows = top..self.rows.min(top + TILE);
+                for column in left..self.columns.min(left + TILE) {
+                    let values =
+                        self.values[top * self.columns + column..].iter().step_by(self.columns);
+                    transposed.row_mut(column)[rows.clone()]
+                        .iter_mut()
+                        .zip(values)
+                        .for_each(|(to, from)| *to = *from);
                 }
             }
         }

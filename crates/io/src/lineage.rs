@@ -107,6 +107,12 @@ impl Lineage {
             .rfind(|(_, name)| !name.is_empty())
     }
 
+    /// The known names with the letters of their ranks, which tells any two lineages apart.
+    pub fn marked_text(&self) -> String {
+        let known = Rank::ALL.into_iter().zip(&self.0).filter(|(_, name)| !name.is_empty());
+        Vec::from_iter(known.map(|(rank, name)| format!("{}:{name}", &rank.name()[..1]))).join(" ")
+    }
+
     /// The known names, separated by semicolons.
     pub fn text(&self) -> String {
         Vec::from_iter(self.0.iter().map(String::as_str).filter(|name| !name.is_empty())).join("; ")

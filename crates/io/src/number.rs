@@ -42,6 +42,20 @@ impl Numbers {
         self.values.try_reserve(count).ok()
     }
 
+    /// [`Numbers::push`] for the usual cell, which is a few digits. Says false for any other.
+    #[inline]
+    pub fn push_digits(&mut self, cell: &[u8]) -> bool {
+        let add = |whole: u32, byte: &u8| {
+            byte.is_ascii_digit().then(|| 10 * whole + u32::from(byte - b'0'))
+        };
+        let whole = (1..=9).contains(&cell.len()).then(|| cell.iter().try_fold(0, add)).flatten();
+        if let Some(whole) = whole {
+            self.largest_plain = self.largest_plain.max(whole.into());
+            self.values.push(whole.into());
+        }
+        whole.is_some()
+    }
+
     /// Adds and returns the value of `text`, if it is a finite number.
     #[inline]
     pub fn push(&mut self, text: &str, line: u64) -> Option<f64> {

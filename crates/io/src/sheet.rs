@@ -15,6 +15,8 @@ pub(crate) struct Sheet {
     pub header: Vec<String>,
     pub header_line: u64,
     pub rows: Rows,
+    /// Whether a row may end before the header does.
+    pub rows_may_be_short: bool,
     /// Rows that were read to find the header.
     waiting: VecDeque<Row>,
 }
@@ -45,6 +47,7 @@ impl Sheet {
                     header: header.map(String::from).collect(),
                     header_line: row.line,
                     rows,
+                    rows_may_be_short: false,
                     waiting,
                 });
             }
@@ -66,7 +69,7 @@ impl Sheet {
                 None => return Ok(false),
             }
             let (id, extent, expected) = (row.first(), row.extent(), self.header.len());
-            let fits = (extent..=row.len()).contains(&expected);
+            let fits = extent <= expected && (expected <= row.len() || self.rows_may_be_short);
             let is_comment =
                 id.starts_with("#q2:") || id.starts_with('#') && (extent == 1 || !fits);
             if extent == 0 || is_comment {
@@ -78,6 +81,17 @@ impl Sheet {
             let found = if row.len() < expected { row.len() } else { extent };
             return Err(self.error(row.line, Problem::Ragged { id: shorten(id), found, expected }));
         }
+    }
+
+    /// Overwrites `batch` with up to `size` rows.
+    pub fn read_batch(&mut self, batch: &mut Vec<Row>, size: usize) -> Result<(), ReadError> {
+        batch.resize_with(size, Row::default);
+        let mut count = 0;
+        while count < size && self.read(&mut batch[count])? {
+            count += 1;
+        }
+        batch.truncate(count);
+        Ok(())
     }
 
     pub fn error(&self, line: u64, problem: Problem) -> ReadError {

@@ -229,8 +229,8 @@ impl RawTable {
         for namesakes in
             Partition::new(&names).members().into_iter().filter(|members| members.len() > 1)
         {
-            for (number, taxon) in (1..).zip(namesakes) {
-                names[taxon] = format!("{} {number}", names[taxon]);
+            for taxon in namesakes {
+                names[taxon] = format!("{} ({})", names[taxon], lineages[taxon].marked_text());
             }
         }
         notes.push(format!(

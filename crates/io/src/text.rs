@@ -24,6 +24,12 @@ impl Row {
         Self { line, record: cells.into_iter().collect() }
     }
 
+    /// A cell as it stands, untrimmed.
+    #[inline]
+    pub fn bytes(&self, column: usize) -> &[u8] {
+        self.record.as_byte_record().get(column).unwrap_or_default()
+    }
+
     /// A cell past the end is empty.
     #[inline]
     pub fn cell(&self, column: usize) -> &str {
@@ -108,6 +114,9 @@ impl Rows {
             // A workbook's numbers come with a point and without thousands separators, as in a CSV.
             Content::Workbook(file) => {
                 (b',', Origin::Workbook(Cells::read(file.path(), sheet, part).map_err(fail)?))
+            }
+            Content::Text(_) if sheet.is_some() => {
+                return Err(fail(Problem::Foreign("text, which has no sheets; name none")));
             }
             Content::Text(text) => Lines::new(text, path)
                 .map(|lines| (lines.separator, Origin::Text(Box::new(lines))))?,

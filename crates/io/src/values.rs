@@ -1,9 +1,12 @@
 //! A table's numbers, kept sparse where its file is.
 
-use ratiomics_core::Matrix;
+use ratiomics_core::{Matrix, summary};
 
 use crate::Problem;
 use crate::limits::check_cells;
+
+/// From here on, every `f64` is a whole number.
+const WHOLE_ABOVE: f64 = (1_u64 << 52) as f64;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry {
@@ -92,11 +95,27 @@ impl Values {
     pub fn census(&self) -> Census {
         let (mut depths, mut occurrences, mut holds_counts) =
             (vec![0.0; self.shape().0], vec![0; self.shape().1], true);
-        self.for_each(|sample, feature, value| {
-            depths[sample] += value;
-            occurrences[feature] += usize::from(value > 0.0);
-            holds_counts &= value as u64 as f64 == value;
-        });
+        // Adding 2⁵² rounds to a whole number, in a way that the compiler can vectorise.
+        let is_whole =
+            |value: f64| (value + WHOLE_ABOVE - WHOLE_ABOVE == value) | (value >= WHOLE_ABOVE);
+        match self {
+            Self::Dense(matrix) => {
+                for (depth, values) in depths.iter_mut().zip(matrix.rows()) {
+                    *depth = summary::sum_by(values, |value| value);
+                    occurrences
+                        .iter_mut()
+                        .zip(values)
+                        .for_each(|(count, &value)| *count += usize::from(value > 0.0));
+                    holds_counts = holds_counts
+                        && values.iter().fold(true, |all, &value| all & is_whole(value));
+                }
+            }
+            Self::Sparse { .. } => self.for_each(|sample, feature, value| {
+                depths[sample] += value;
+                occurrences[feature] += 1;
+                holds_counts &= is_whole(value);
+            }),
+        }
         Census { depths, occurrences, holds_counts }
     }
 

@@ -54,6 +54,7 @@ fn delimited(table: &CountTable, layout: usize, separator: &str) -> String {
             ("Geneid\tChr\tStart\tEnd\tStrand\tLength", "ID\t1\t10\t90\t+\t80", "", "", by_feature)
         }
         3 => ("gene\tSymbol\tLength", "ID\tTP53\t80", "\tDescription", "\tunknown", by_feature),
+        4 => ("\tFeature ID", "0\tID", "\tRemarks", "\tchecked", by_feature),
         _ => (
             "label\tGroup\tnumOtus",
             "0.03\tID\t9",
@@ -82,7 +83,7 @@ proptest! {
     }
 
     #[test]
-    fn every_layout_reads_back(table in count_tables(2..6usize, 2..6usize), layout in 0..5usize, separator in "[\t,;]") {
+    fn every_layout_reads_back(table in count_tables(2..6usize, 2..6usize), layout in 0..6usize, separator in "[\t,;]") {
         let text = delimited(&table, layout, &separator);
         prop_assert_eq!(read(&[("table", text)], &ReadOptions::default()).unwrap(), table);
     }

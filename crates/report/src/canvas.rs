@@ -19,17 +19,21 @@ pub(crate) fn colour(number: usize) -> &'static str {
     COLOURS[number % COLOURS.len()]
 }
 
-/// Text as kuva must be given it, cut to `most` letters. Both ends stay, since lineages differ at
-/// the end and hashes at the start.
+/// Cuts text to `most` letters. Both ends stay, since lineages differ at the end and hashes at the start.
+pub fn shorten(text: &str, most: usize) -> String {
+    let mut letters = Vec::from_iter(text.chars());
+    if letters.len() > most.max(1) {
+        letters.splice(most / 3..letters.len() + most / 3 + 1 - most.max(1), ['…']);
+    }
+    String::from_iter(letters)
+}
+
+/// Text as kuva must be given it, cut to `most` letters.
 pub(crate) fn label(text: &str, most: usize) -> String {
     // XML cannot hold control characters, even escaped.
-    let is_legal = |c: char| !c.is_control() && !matches!(c, '\u{fffe}' | '\u{ffff}');
-    let mut letters = Vec::from_iter(text.chars().map(|c| if is_legal(c) { c } else { ' ' }));
-    if letters.len() > most {
-        letters.splice(most / 3..letters.len() + most / 3 + 1 - most, ['…']);
-    }
+    let is_illegal = |c: char| c.is_control() || matches!(c, '\u{fffe}' | '\u{ffff}');
     // kuva reads what stands between dollar signs as mathematics.
-    String::from_iter(letters).replace('$', "\\$")
+    shorten(text, most).replace(is_illegal, " ").replace('$', "\\$")
 }
 
 /// The room that the longest of some labels needs.

@@ -1,8 +1,8 @@
 use kuva::plot::{LegendEntry, LegendShape};
 
-use crate::Panel;
 use crate::canvas::{LABEL_LENGTH, label, to_svg};
 use crate::panel::{names, style};
+use crate::{Mark, Panel};
 
 /// Panels in a grid, with one legend.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,10 +27,18 @@ impl Figure {
         let legend = names(panels.iter().flat_map(|panel| &panel.series));
         let entry = |(number, name): (usize, &&str)| {
             let (colour, shape) = style(number);
+            let mut own =
+                panels.iter().flat_map(|panel| &panel.series).filter(|series| series.name == *name);
+            let shape = match own.next_back().map(|series| series.mark) {
+                Some(Mark::Line) => LegendShape::Line,
+                Some(Mark::Area) => LegendShape::Rect,
+                Some(Mark::Faint) => LegendShape::Circle,
+                _ => LegendShape::Marker(shape),
+            };
             LegendEntry {
                 label: label(name, LABEL_LENGTH),
                 color: colour.into(),
-                shape: LegendShape::Marker(shape),
+                shape,
                 dasharray: None,
             }
         };

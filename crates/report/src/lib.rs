@@ -8,6 +8,7 @@ mod page;
 mod panel;
 mod tree;
 
+pub use canvas::shorten;
 pub use figure::Figure;
 pub use heat_map::HeatMap;
 pub use network::{Edge, Network};

@@ -22,8 +22,37 @@ const DESCRIPTIONS: [&str; 12] = [
     "transcriptid",
 ];
 /// Columns that do so where they hold text.
-const TEXTS: [&str; 8] =
-    ["sequence", "description", "name", "biotype", "genebiotype", "genetype", "chr", "strand"];
+const TEXTS: [&str; 12] = [
+    "sequence",
+    "description",
+    "name",
+    "biotype",
+    "genebiotype",
+    "genetype",
+    "chr",
+    "strand",
+    "notes",
+    "remarks",
+    "comment",
+    "comments",
+];
+/// What a column of IDs is called.
+const IDS: [&str; 14] = [
+    "id",
+    "otu",
+    "otuid",
+    "asv",
+    "asvid",
+    "feature",
+    "featureid",
+    "gene",
+    "geneid",
+    "name",
+    "cladename",
+    "sample",
+    "sampleid",
+    "samplename",
+];
 /// The shortest column name that is taken for a DNA sequence.
 const SHORTEST_SEQUENCE: usize = 40;
 
@@ -50,16 +79,19 @@ impl Layout {
         );
         let keys = Vec::from_iter(keys.iter().map(String::as_str));
         let from = |start: usize| Vec::from_iter(header.iter().cloned().enumerate().skip(start));
+        let (id, others) = find_ids(&keys, first, from(0));
         let plain = Self {
-            id: 0,
+            id,
             label: None,
-            values: from(1),
+            values: others,
             taxa: TaxonColumns::default(),
             samples_in: Some(Axis::Columns),
         };
-        let is_sequence = |name: &String| {
-            name.len() >= SHORTEST_SEQUENCE && name.bytes().all(|base| b"ACGTN".contains(&base))
+        let is_sequence = |(_, name): &(usize, String)| {
+            name.len() >= SHORTEST_SEQUENCE
+                && name.bytes().all(|base| b"ACGTNacgtn".contains(&base))
         };
+        let reads = bracken_reads(&keys, &plain.values);
 
         let layout = match keys[..] {
             ["label", "group", count, ..] if count.starts_with("num") => Self {
@@ -72,19 +104,12 @@ impl Layout {
             ["geneid", "chr", "start", "end", "strand", "length", ..] => {
                 Self { values: from(6), ..plain }.without_descriptions(&keys, first, notes)
             }
-            // Bracken's report on one sample, and its reports combined.
+            // Bracken's report on one sample.
             ["name", "taxonomyid", "taxonomylvl", _, _, "newestreads", ..] => {
                 Self { values: vec![(5, stem.into())], ..plain }
             }
-            ["name", "taxonomyid", "taxonomylvl", ..]
-                if header.iter().any(|name| name.ends_with("_num")) =>
-            {
-                let reads = from(3)
-                    .into_iter()
-                    .filter_map(|(place, name)| Some((place, name.strip_suffix("_num")?.into())));
-                Self { values: reads.collect(), ..plain }
-            }
-            _ if header[1..].iter().all(is_sequence) => {
+            _ if !reads.is_empty() => Self { values: reads, ..plain },
+            _ if plain.values.iter().all(is_sequence) => {
                 Self { samples_in: Some(Axis::Rows), ..plain }
             }
             _ => Self { samples_in: None, ..plain }.without_descriptions(&keys, first, notes),
@@ -94,7 +119,7 @@ impl Layout {
     }
 
     fn without_descriptions(mut self, keys: &[&str], first: &Row, notes: &mut Vec<String>) -> Self {
-        let is_text = |place| Numbers::new(None, b'\t').push(first.cell(place), 0).is_none();
+        let is_text = |place| is_text(first.cell(place));
         let mut left_out = Vec::new();
         self.values.retain(|(place, name)| {
             let is_description = DESCRIPTIONS.contains(&keys[*place])
@@ -121,4 +146,46 @@ impl Layout {
         }
         if self.values.is_empty() { Err(Problem::NoAbundances) } else { Ok(()) }
     }
+}
+
+fn is_text(cell: &str) -> bool {
+    Numbers::new(None, b'\t').push(cell, 0).is_none()
+}
+
+/// The column of IDs, and the rest of the `columns`.
+///
+/// It is the first, unless that only numbers the rows, as R and pandas do, or holds abundances
+/// while the last is called an ID.
+fn find_ids(
+    keys: &[&str],
+    first: &Row,
+    mut columns: Vec<(usize, String)>,
+) -> (usize, Vec<(usize, String)>) {
+    let is_named = |place: usize| keys.get(place).is_some_and(|key| IDS.contains(key));
+    let has_ids = |place| {
+        is_named(place)
+            || is_text(first.cell(place)) && !TaxonColumns::default().offer(place, keys[place])
+    };
+    if keys[0].is_empty() && ["0", "1"].contains(&first.first()) && keys.len() > 2 && has_ids(1) {
+        return (1, columns.split_off(2));
+    }
+
+    let is_elsewhere =
+        !keys[0].is_empty() && !keys[0].ends_with("id") && !is_named(0) && !is_text(first.first());
+    let id = Some(keys.len() - 1)
+        .filter(|&last| is_elsewhere && is_named(last) && keys[last] != "name")
+        .unwrap_or(0);
+    columns.remove(id);
+    (id, columns)
+}
+
+/// Bracken's combined reports have a column of reads and one of fractions for each sample.
+fn bracken_reads(keys: &[&str], columns: &[(usize, String)]) -> Vec<(usize, String)> {
+    let has_fractions = keys.iter().any(|key| key.ends_with("frac"));
+    let reads = |(place, name): &(usize, String)| {
+        keys[*place].strip_suffix("num").filter(|_| has_fractions)?;
+        let sample = name.get(..name.len() - "num".len())?;
+        Some((*place, sample.strip_suffix(['_', ' ', '.']).unwrap_or(sample).into()))
+    };
+    columns.iter().filter_map(reads).collect()
 }

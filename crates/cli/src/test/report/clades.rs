@@ -50,7 +50,7 @@ pub fn describe(results: &mut Results, clades: &[Clade], study: &Study, is_signi
         });
         let highlight = |((rank, clade), name): ((u32, &Clade), &String)| {
             let kind = kinds.iter().position(|kind| *kind == direction(clade, outcome))?;
-            Some(Highlight { node: clade.node?, name: format!("{rank}. {name}"), kind })
+            Some(Highlight { node: clade.node?, name: format!("#{rank}: {name}"), kind })
         };
         let highlights = (1..).zip(clades).zip(&names).filter_map(highlight).collect();
         let figure = TreeFigure {

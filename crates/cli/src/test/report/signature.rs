@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 
 use ratiomics_evaluate::{CrossValidation, Interval, PlsDa};
 use ratiomics_omnibus::{Method, Preparation};
-use ratiomics_report::{Edge, Figure, Network, Panel, Series, Table};
+use ratiomics_report::{Edge, Figure, Network, Panel, Series, Table, shorten};
 use ratiomics_selenergy::{OnSignature, Ratio, SelEnergyResult};
 use ratiomics_transform::ZeroReplacement;
 use serde_json::json;
@@ -18,6 +18,8 @@ use crate::words::{count, rounded};
 /// The ratios whose values are plotted, and those in the network and the table.
 const MOST_PLOTTED: usize = 12;
 const MOST_LISTED: usize = 100;
+/// The letters of a name that fit on one line above a panel.
+const TITLE_LINE: usize = 44;
 const FOLDS: usize = 5;
 /// Each fold repeats the selection, which is quadratic in the features, so large studies get fewer repeats.
 const REPEATED_CELLS: usize = 20_000_000;
@@ -99,7 +101,8 @@ pub fn describe(
                     .map(|(number, &sample)| (x(number), ratio.values[sample])),
             )
         };
-        let title = format!("{} / {}", names[edge.ends.0], names[edge.ends.1]);
+        let title =
+            [edge.ends.0, edge.ends.1].map(|end| shorten(&names[end], TITLE_LINE)).join(" / ");
         Panel {
             series: groups.iter().enumerate().map(strip).collect(),
             hides_x: true,
