@@ -140,7 +140,7 @@ impl Matrix {
         }
     }
 
-    /// Keeps the rows and the columns that are marked, without a copy.
+    /// Keeps the rows and the columns that are marked, without a copy. Panics unless each has a mark.
     pub fn retain(&mut self, rows: &[bool], columns: &[bool]) {
         assert_eq!(
             (rows.len(), columns.len()),

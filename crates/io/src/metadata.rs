@@ -34,6 +34,8 @@ pub struct Metadata {
     id_column: usize,
     separator: u8,
     decimal_mark: Option<DecimalMark>,
+    /// The columns that the file declares to hold labels, even if those are numbers.
+    pub(crate) categorical: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -72,6 +74,7 @@ impl Metadata {
             id_column: 0,
             separator: b',',
             decimal_mark: Some(DecimalMark::Point),
+            categorical: Vec::new(),
         })
     }
 
@@ -89,6 +92,7 @@ impl Metadata {
             id_column: 0,
             separator,
             decimal_mark: options.decimal_mark,
+            categorical: sheet.categorical,
         })
     }
 
@@ -116,10 +120,14 @@ impl Metadata {
         Ok(Partition::new((0..self.rows.len()).map(labels)))
     }
 
-    /// A column as labels or numbers. Unless `kind` says, numbers with more than two distinct values
+    /// A column as labels or numbers. Unless `kind` or the file says, numbers with more than two distinct values
     /// are continuous, anything else is categorical, and numbers with a few stray words are refused.
     pub fn variable(&self, name: &str, kind: Option<VariableKind>) -> Result<Variable, ReadError> {
         let column = self.complete_column(name)?;
+        let kind = kind.or(self
+            .categorical
+            .contains(&self.header[column])
+            .then_some(VariableKind::Categorical));
         let mut numbers = Numbers::new(self.decimal_mark, self.separator);
         let is_word = |row: &&Record| numbers.push(&row.cells[column], row.line).is_none();
         let words = Vec::from_iter(self.rows.iter().filter(is_word));

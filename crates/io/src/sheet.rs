@@ -17,6 +17,8 @@ pub(crate) struct Sheet {
     pub rows: Rows,
     /// Whether a row may end before the header does.
     pub rows_may_be_short: bool,
+    /// The columns that QIIME 2's row of types calls categorical, once that has been read.
+    pub categorical: Vec<String>,
     /// Rows that were read to find the header.
     waiting: VecDeque<Row>,
 }
@@ -48,6 +50,7 @@ impl Sheet {
                     header_line: row.line,
                     rows,
                     rows_may_be_short: false,
+                    categorical: Vec::new(),
                     waiting,
                 });
             }
@@ -70,6 +73,14 @@ impl Sheet {
             }
             let (id, extent, expected) = (row.first(), row.extent(), self.header.len());
             let fits = extent <= expected && (expected <= row.len() || self.rows_may_be_short);
+            if id == "#q2:types" {
+                let declared = self
+                    .header
+                    .iter()
+                    .zip(row.cells())
+                    .filter(|(_, kind)| kind.eq_ignore_ascii_case("categorical"));
+                self.categorical = declared.map(|(name, _)| name.clone()).collect();
+            }
             let is_comment =
                 id.starts_with("#q2:") || id.starts_with('#') && (extent == 1 || !fits);
             if extent == 0 || is_comment {

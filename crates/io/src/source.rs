@@ -31,7 +31,10 @@ pub(crate) enum Content {
     /// Meant to be UTF-8, but not yet checked.
     Text(Box<dyn BufRead>),
     Workbook(OnDisk),
-    Hdf5(OnDisk),
+    Hdf5(
+        #[cfg_attr(not(feature = "hdf5"), expect(dead_code, reason = "it is only refused then"))]
+        OnDisk,
+    ),
 }
 
 /// A file for a reader that must seek: the user's own, or what was unpacked from it.

@@ -175,3 +175,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn numbers_that_qiime_declares_categorical_are_labels() {
+    let metadata =
+        "id\tgroup\tage\n#q2:types\tcategorical\tnumeric\nS1\t1\t1\nS2\t2\t2\nS3\t3\t3\n";
+    let metadata = load_text(TABLE, metadata).unwrap().metadata.unwrap();
+    let kinds = ["group", "age"].map(|name| metadata.variable(name, None).unwrap());
+    assert!(matches!(kinds, [Variable::Categorical(_), Variable::Continuous(_)]));
+}

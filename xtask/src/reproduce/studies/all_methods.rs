@@ -64,7 +64,7 @@ pub fn all_methods(lab: &Lab) -> Result<Report> {
             Resampling { outliers: 3, ..at_middle(Signal::Linear(Taxa::Lineage(a))) },
         ),
     ];
-    for (name, scenario) in scenarios.into_iter().take(lab.pick(1, 2, 5)) {
+    for (name, scenario) in scenarios.into_iter().take(lab.pick(1, 1, 5)) {
         add(&mut report, ["RFtest", name], &|one| draw(lab, scenario, one))?;
     }
     Ok(report)

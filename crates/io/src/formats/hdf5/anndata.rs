@@ -49,6 +49,15 @@ pub fn read(
         );
     }
     table.metadata = Metadata::embedded(path, &table.rows, frame(file, "obs"));
+    if let Some(metadata) = &mut table.metadata {
+        // Clusters and batches are often numbered.
+        let has_categories = |name: &String| {
+            [format!("obs/{name}/codes"), format!("obs/__categories/{name}")]
+                .iter()
+                .any(|place| file.is_dataset(place))
+        };
+        metadata.categorical = file.members("obs").into_iter().filter(has_categories).collect();
+    }
     Ok(table)
 }
 

@@ -47,7 +47,7 @@ fn simulate(lab: &Lab, transform: &str, pattern: fn(f64) -> Pattern) -> Result<R
         .as_deref()
         .map_or_else(|| Ok(data::load(&data::throat(), "table.tsv")?.table), g1_cells)?;
 
-    for features in lab.grid(&[15], &[50, 100, 200], &[50, 100, 200]) {
+    for features in lab.grid(&[15], &[50, 100], &[50, 100, 200]) {
         let mut origin = Origin::fit(&table, features)?;
         if cells.is_none() {
             origin.model.depth.mean = STAND_IN_DEPTH.ln();

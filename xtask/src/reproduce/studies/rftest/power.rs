@@ -46,7 +46,7 @@ pub fn lineages(lab: &Lab) -> Result<Report> {
         (Grid::new(lab, &["outcome", "signal", "lineage"])?.0, &lab.inputs.pool()?.data);
     // The effects of the authors' scripts. Their paper states 2.25 and 0.75.
     for ((outcome, is_binary), effect) in OUTCOMES.into_iter().zip([1.0, 0.35]) {
-        for node in pool.major_lineages().into_iter().take(lab.pick(2, usize::MAX, usize::MAX)) {
+        for node in pool.major_lineages().into_iter().take(lab.pick(2, 3, usize::MAX)) {
             let [features, reads] = pool.shares(node).map(|share| (100.0 * share).round());
             let signal = Signal::Linear(Taxa::Lineage(node));
             let lineage = format!("{node} ({features}% of OTUs, {reads}% of reads)");
@@ -83,7 +83,10 @@ pub fn interaction(lab: &Lab) -> Result<Report> {
         for ((name, taxa), other) in
             dense_signals(a).into_iter().zip([Taxa::Lineage(w), Taxa::Random(0.13)])
         {
-            for samples in lab.grid(&[50], &[100], &[50, 100, 150, 200, 250]) {
+            // A binary outcome says less, so it needs more samples to show anything.
+            for samples in
+                lab.grid(&[50], &[if is_binary { 100 } else { 50 }], &[50, 100, 150, 200, 250])
+            {
                 let signal = Signal::Interaction(other, taxa);
                 let scenario =
                     Resampling { samples, is_binary, signal, effect, ..Default::default() };
