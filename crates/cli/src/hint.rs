@@ -34,7 +34,7 @@ fn for_reading(error: &ReadError) -> Option<&'static str> {
             "name it with --layer; --layer X takes X as it is, which suits proportions"
         }
         Problem::TooLarge { .. } => {
-            "a sparse file is filtered as it is read, so raise --min-prevalence"
+            "for BIOM, 10x and AnnData files, which are filtered as they are read, raise --min-prevalence"
         }
         Problem::NoMetadata => "pass --metadata",
         Problem::NoRank(_) => "see --taxonomy and --rank",

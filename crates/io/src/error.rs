@@ -82,6 +82,10 @@ pub enum Problem {
     ListsDisagree { declared: (u64, u64), listed: (usize, usize) },
     #[error("an entry lies outside the matrix of {rows} by {columns}; export the file again")]
     OutsideMatrix { rows: usize, columns: usize },
+    #[error(
+        "cannot tell whether the IDs are the numbers in column {0:?} or the text in column {1:?}; put them first, and call that column id"
+    )]
+    AmbiguousIds(String, String),
     #[error("no column holds abundances; give the table of counts, and not that of taxa")]
     NoAbundances,
     #[error("the file holds no sample metadata, so no column can be named; give a metadata file")]

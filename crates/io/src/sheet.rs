@@ -96,9 +96,12 @@ impl Sheet {
 
     /// Overwrites `batch` with up to `size` rows.
     pub fn read_batch(&mut self, batch: &mut Vec<Row>, size: usize) -> Result<(), ReadError> {
-        batch.resize_with(size, Row::default);
         let mut count = 0;
-        while count < size && self.read(&mut batch[count])? {
+        while count < size {
+            batch.resize_with(batch.len().max(count + 1), Row::default);
+            if !self.read(&mut batch[count])? {
+                break;
+            }
             count += 1;
         }
         batch.truncate(count);

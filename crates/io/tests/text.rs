@@ -184,3 +184,11 @@ fn numbers_that_qiime_declares_categorical_are_labels() {
     let kinds = ["group", "age"].map(|name| metadata.variable(name, None).unwrap());
     assert!(matches!(kinds, [Variable::Categorical(_), Variable::Continuous(_)]));
 }
+
+#[test]
+fn ids_in_the_last_column_are_found_or_asked_about() {
+    let table = "S1\tS2\tS3\tFeature ID\n1\t0\t2.5\tA a\n1200\t4\t0\tB\n0\t7\t1\tC\n";
+    assert_clean(load_text(table, METADATA));
+    let error = load_text(&table.replace("Feature ID", "taxon"), METADATA).unwrap_err();
+    assert!(matches!(*error.problem, Problem::AmbiguousIds(..)));
+}

@@ -56,12 +56,15 @@ const IDS: [&str; 14] = [
 /// The shortest column name that is taken for a DNA sequence.
 const SHORTEST_SEQUENCE: usize = 40;
 
+/// The place and the name of some columns.
+type Columns = Vec<(usize, String)>;
+
 pub struct Layout {
     pub id: usize,
     /// mothur's column of clustering levels, each of which is a table of its own.
     pub label: Option<usize>,
     /// The place and the ID of each column of abundances.
-    pub values: Vec<(usize, String)>,
+    pub values: Columns,
     pub taxa: TaxonColumns,
     pub samples_in: Option<Axis>,
 }
@@ -79,7 +82,7 @@ impl Layout {
         );
         let keys = Vec::from_iter(keys.iter().map(String::as_str));
         let from = |start: usize| Vec::from_iter(header.iter().cloned().enumerate().skip(start));
-        let (id, others) = find_ids(&keys, first, from(0));
+        let (id, others) = find_ids(&keys, first, from(0))?;
         let plain = Self {
             id,
             label: None,
@@ -109,10 +112,13 @@ impl Layout {
                 Self { values: vec![(5, stem.into())], ..plain }
             }
             _ if !reads.is_empty() => Self { values: reads, ..plain },
-            _ if plain.values.iter().all(is_sequence) => {
-                Self { samples_in: Some(Axis::Rows), ..plain }
+            _ => {
+                let layout = plain.without_descriptions(&keys, first, notes);
+                Self {
+                    samples_in: layout.values.iter().all(is_sequence).then_some(Axis::Rows),
+                    ..layout
+                }
             }
-            _ => Self { samples_in: None, ..plain }.without_descriptions(&keys, first, notes),
         };
         layout.check()?;
         Ok(layout)
@@ -156,31 +162,33 @@ fn is_text(cell: &str) -> bool {
 ///
 /// It is the first, unless that only numbers the rows, as R and pandas do, or holds abundances
 /// while the last is called an ID.
-fn find_ids(
-    keys: &[&str],
-    first: &Row,
-    mut columns: Vec<(usize, String)>,
-) -> (usize, Vec<(usize, String)>) {
+fn find_ids(keys: &[&str], first: &Row, mut columns: Columns) -> Result<(usize, Columns), Problem> {
     let is_named = |place: usize| keys.get(place).is_some_and(|key| IDS.contains(key));
     let has_ids = |place| {
         is_named(place)
             || is_text(first.cell(place)) && !TaxonColumns::default().offer(place, keys[place])
     };
     if keys[0].is_empty() && ["0", "1"].contains(&first.first()) && keys.len() > 2 && has_ids(1) {
-        return (1, columns.split_off(2));
+        return Ok((1, columns.split_off(2)));
     }
 
-    let is_elsewhere =
-        !keys[0].is_empty() && !keys[0].ends_with("id") && !is_named(0) && !is_text(first.first());
-    let id = Some(keys.len() - 1)
-        .filter(|&last| is_elsewhere && is_named(last) && keys[last] != "name")
-        .unwrap_or(0);
+    let could_be_ids = ["id", "otu", "asv", "gene", "feature", "entrez", "label"]
+        .iter()
+        .any(|word| keys[0].contains(word));
+    let last = keys.len() - 1;
+    let id = match keys[0].is_empty() || could_be_ids || is_named(0) || is_text(first.first()) {
+        false if is_named(last) && keys[last] != "name" => last,
+        false if is_text(first.cell(last)) => {
+            return Err(Problem::AmbiguousIds(shorten(&columns[0].1), shorten(&columns[last].1)));
+        }
+        _ => 0,
+    };
     columns.remove(id);
-    (id, columns)
+    Ok((id, columns))
 }
 
 /// Bracken's combined reports have a column of reads and one of fractions for each sample.
-fn bracken_reads(keys: &[&str], columns: &[(usize, String)]) -> Vec<(usize, String)> {
+fn bracken_reads(keys: &[&str], columns: &[(usize, String)]) -> Columns {
     let has_fractions = keys.iter().any(|key| key.ends_with("frac"));
     let reads = |(place, name): &(usize, String)| {
         keys[*place].strip_suffix("num").filter(|_| has_fractions)?;

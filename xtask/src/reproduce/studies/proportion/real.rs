@@ -45,8 +45,12 @@ pub fn stem_cells(lab: &Lab) -> Result<Report> {
             .iter()
             .find(|(own, _)| own == stage)
             .with_context(|| format!("no cell has the stage {stage}"))?;
-        let all =
-            Rho::all(lab, &format!("stem-cells/{stage}"), &table.1.select_features(features)?)?;
+        let all = Rho::all(
+            lab,
+            &format!("stem-cells/{stage}"),
+            &table.1.select_features(features)?,
+            &ESTIMATORS,
+        )?;
         for rho in &all {
             rho.list(&mut report, "pairs", stage, &symbols);
             let their_name = if rho.estimator == "empirical" { "empirical" } else { "model" };
@@ -116,14 +120,21 @@ pub fn genera(lab: &Lab) -> Result<Report> {
     let common = (0..occurrences.len()).filter(|&feature| occurrences[feature] >= needed);
     let common = Vec::from_iter(common.take(lab.pick(30, usize::MAX, usize::MAX)));
 
+    // With the stem cells' 299 genes, so light a penalty would take many minutes.
+    let estimators = [&ESTIMATORS[..], &[LIGHT_PENALTY]].concat();
     let (mut plain, mut replaced, no_symbols) = (Vec::new(), Vec::new(), HashMap::new());
     for (name, table) in &groups {
         let table = table.select_features(&common)?;
-        let all = Rho::all(lab, &format!("genera/{name}"), &table)?;
+        let all = Rho::all(lab, &format!("genera/{name}"), &table, &estimators)?;
         all.iter().for_each(|rho| rho.list(&mut report, "pairs", name, &no_symbols));
         compare_with_empirical(&mut report, name, &all, None);
         plain.push(all);
-        replaced.push(Rho::all(lab, &format!("genera/{name}/replaced"), &without_zeros(&table)?)?);
+        replaced.push(Rho::all(
+            lab,
+            &format!("genera/{name}/replaced"),
+            &without_zeros(&table)?,
+            &estimators,
+        )?);
     }
     for (((cases, controls), other_cases), other_controls) in
         plain[0].iter().zip(&plain[1]).zip(&replaced[0]).zip(&replaced[1])
@@ -200,9 +211,13 @@ struct Rho {
 
 impl Rho {
     /// One for each estimator; in a shard, only its own.
-    fn all(lab: &Lab, experiment: &str, table: &CountTable) -> Result<Vec<Self>> {
+    fn all(
+        lab: &Lab,
+        experiment: &str,
+        table: &CountTable,
+        estimators: &[&'static str],
+    ) -> Result<Vec<Self>> {
         let reference = table.features().len() - 1;
-        let estimators = [&ESTIMATORS[..], &[LIGHT_PENALTY]].concat();
         let values = lab.replicates(experiment, estimators.len(), |one| {
             let scale = Scale::Alr { reference };
             let rho = fit(estimators[one.index], table, scale)?.on(scale)?.rho();

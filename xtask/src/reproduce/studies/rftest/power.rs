@@ -61,18 +61,8 @@ pub fn lineages(lab: &Lab) -> Result<Report> {
 
 pub fn nonlinear(lab: &Lab) -> Result<Report> {
     let (mut grid, Lineages { a, .. }) = Grid::new(lab, &["outcome", "signal", "effect"])?;
-    for (outcome, is_binary) in OUTCOMES {
-        for (signal, taxa) in dense_signals(a) {
-            for effect in effects(lab, is_binary) {
-                let scenario = Resampling {
-                    is_binary,
-                    signal: Signal::Logarithmic(taxa),
-                    effect,
-                    ..Default::default()
-                };
-                grid.add(&[outcome, signal, &effect.to_string()], scenario)?;
-            }
-        }
+    for (outcome, signal, scenario) in dense_cells(lab, a, Signal::Logarithmic) {
+        grid.add(&[outcome, signal, &scenario.effect.to_string()], scenario)?;
     }
     Ok(grid.finish())
 }
@@ -101,27 +91,17 @@ pub fn outliers(lab: &Lab) -> Result<Report> {
     let (mut grid, Lineages { a, .. }) =
         Grid::new(lab, &["outcome", "signal", "effect", "outliers"])?;
     let mut losses = Pooled::default();
-    for (outcome, is_binary) in OUTCOMES {
-        for (signal, taxa) in dense_signals(a) {
-            for effect in effects(lab, is_binary) {
-                let scenario = Resampling {
-                    is_binary,
-                    signal: Signal::Linear(taxa),
-                    effect,
-                    ..Default::default()
-                };
-                let effect = effect.to_string();
-                let clean = grid.add(&[outcome, signal, &effect, "0"], scenario)?;
-                for outliers in lab.grid(&[3], &[3], &[1, 3]) {
-                    let place = [outcome, signal, &effect, &outliers.to_string()];
-                    let spoilt = grid.add(&place, Resampling { outliers, ..scenario })?;
-                    for method in METHODS {
-                        let (before, after) = (column(&clean, method), column(&spoilt, method));
-                        grid.report.add(&place, method, "loss", difference(&before, &after), None);
-                        if scenario.effect > 0.0 {
-                            losses.add("all", method, &before, &after);
-                        }
-                    }
+    for (outcome, signal, scenario) in dense_cells(lab, a, Signal::Linear) {
+        let effect = scenario.effect.to_string();
+        let clean = grid.add(&[outcome, signal, &effect, "0"], scenario)?;
+        for outliers in lab.grid(&[3], &[3], &[1, 3]) {
+            let place = [outcome, signal, &effect, &outliers.to_string()];
+            let spoilt = grid.add(&place, Resampling { outliers, ..scenario })?;
+            for method in METHODS {
+                let (before, after) = (column(&clean, method), column(&spoilt, method));
+                grid.report.add(&place, method, "loss", difference(&before, &after), None);
+                if scenario.effect > 0.0 {
+                    losses.add("all", method, &before, &after);
                 }
             }
         }
@@ -134,6 +114,25 @@ pub fn outliers(lab: &Lab) -> Result<Report> {
 /// The signals on 15% of the features.
 pub fn dense_signals(lineage: usize) -> [(&'static str, Taxa); 2] {
     [("clustered", Taxa::Lineage(lineage)), ("random", Taxa::Random(0.15))]
+}
+
+/// Each kind of outcome with each of those signals, at each effect.
+fn dense_cells(
+    lab: &Lab,
+    lineage: usize,
+    link: fn(Taxa) -> Signal,
+) -> Vec<(&'static str, &'static str, Resampling)> {
+    let mut cells = Vec::new();
+    for (outcome, is_binary) in OUTCOMES {
+        for (name, taxa) in dense_signals(lineage) {
+            let scenario =
+                |effect| Resampling { is_binary, signal: link(taxa), effect, ..Default::default() };
+            cells.extend(
+                effects(lab, is_binary).into_iter().map(|effect| (outcome, name, scenario(effect))),
+            );
+        }
+    }
+    cells
 }
 
 /// The paper's grid of β, or its middle.

@@ -69,11 +69,19 @@ pub fn templates(lab: &Lab) -> Result<Report> {
     let (published, mut cells) = (lab.inputs.published("selenergyperm_16s_wgs")?, Vec::new());
     let (replicates, permutations) = (lab.pick(1, 100, 100), lab.pick(19, 199, 150));
     // From the first level of a covariance shift to the fourth, the factor and the noise reach these.
-    for (template, factors, noise) in
-        [("16S", (1.2, 1.1), (0.1, 4.0)), ("WGS", (1.25, 1.25), (0.1, 12.0))]
+    // The last number is ln θ in the authors' saved model.
+    for (template, factors, noise, log_size) in
+        [("16S", (1.2, 1.1), (0.1, 4.0), -0.7491), ("WGS", (1.25, 1.25), (0.1, 12.0), -0.6176)]
     {
         let model = template_model(&lab.inputs, template)?;
         report.on(&model.label);
+        report.add(
+            &[template, "all", "all", "all"],
+            "zinb",
+            "log_size",
+            Value::single(Some(model.data.size().ln())),
+            Some(log_size),
+        );
         for kind in ["mean", "covariance"] {
             for (design, sizes) in DESIGNS.into_iter().take(lab.pick(1, 1, 2)) {
                 let run = |level: u8, hypothesis| {
