@@ -2,12 +2,13 @@
 //! against its centred version, which is the real covariance of the log-ratios.
 
 use anyhow::{Context, Result};
-use ratiomics_core::{Matrix, Seed, pairs, summary};
+use ratiomics_core::{CountTable, Matrix, Seed, pairs, summary};
 use ratiomics_evaluate::{Confusion, average_precision};
 use ratiomics_proportion::{
     Covariance, Estimator, PenaltyChoice, Scale, empirical_covariance, estimate, fit_joint_mode,
 };
 use ratiomics_simulate::Pattern;
+use ratiomics_transform::most_abundant;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::super::verdicts::LEVEL;
@@ -48,10 +49,11 @@ fn simulate(lab: &Lab, transform: &str, pattern: fn(f64) -> Pattern) -> Result<R
         .map_or_else(|| Ok(data::load(&data::throat(), "table.tsv")?.table), g1_cells)?;
 
     for features in lab.grid(&[15], &[50, 100], &[50, 100, 200]) {
-        let mut origin = Origin::fit(&table, features)?;
-        if cells.is_none() {
-            origin.model.depth.mean = STAND_IN_DEPTH.ln();
-        }
+        let origin = if cells.is_some() {
+            Origin::fit(&table, features)?
+        } else {
+            stand_in(&table, features)?
+        };
         for divisor in DEPTH_DIVISORS {
             for sparsity in [0.15, 0.5, 0.85] {
                 for samples in lab.grid(&[100], &[100, 500], &[100, 200, 500]) {
@@ -97,6 +99,15 @@ fn simulate(lab: &Lab, transform: &str, pattern: fn(f64) -> Pattern) -> Result<R
         }
     }
     Ok(report)
+}
+
+/// Fitted by our estimator, since the authors' takes minutes on a table with so many zeros.
+fn stand_in(throat: &CountTable, features: usize) -> Result<Origin> {
+    let fitted =
+        estimate(&most_abundant(throat, features)?.table, &Estimator::default(), Scale::Clr)?;
+    let mut model = fitted.model.context("no model")?;
+    model.depth.mean = STAND_IN_DEPTH.ln();
+    Ok(Origin { covariance: fitted.covariance, model })
 }
 
 fn score(
