@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use crate::{DataError, Matrix};
+use crate::{DataError, Matrix, summary};
 
 /// Abundances of features (columns) in samples (rows): read counts, or proportions on any scale.
 ///
@@ -24,6 +24,11 @@ impl CountTable {
         let features = unique_ids("feature", features)?;
         DataError::check_shape("sample IDs", values.row_count(), samples.len())?;
         DataError::check_shape("feature IDs", values.column_count(), features.len())?;
+        // One vectorised pass clears nearly every table, and only a flawed one is searched.
+        let nan_if_negative = |value: f64| if value >= 0.0 { value } else { f64::NAN };
+        if values.rows().all(|row| summary::sum_by(row, nan_if_negative) < f64::MAX / 2.0) {
+            return Ok(Self { samples, features, values });
+        }
         if let Some((row, column)) = values.find(|value| !(0.0..=f64::MAX).contains(&value)) {
             return Err(DataError::NotAnAbundance {
                 sample: samples[row].clone(),
