@@ -19,5 +19,6 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let _ = load(&Sources::new(&path), &ReadOptions::default());
     let by_genus = ReadOptions { rank: Some(Rank::Genus), ..ReadOptions::default() };
     let _ = load(&Sources { taxonomy: Some(&path), ..Sources::new(&path) }, &by_genus);
-    let _ = load(&Sources { metadata: Some(&path), ..Sources::new(&path) }, &ReadOptions::default());
+    let _ =
+        load(&Sources { metadata: Some(&path), ..Sources::new(&path) }, &ReadOptions::default());
 });
