@@ -164,6 +164,14 @@ fn hard_tables_give_finite_results() {
     }
 }
 
+/// Some of these OTUs have a hundred reads in two samples, and none in the rest.
+#[test]
+fn features_that_are_mostly_absent_converge() {
+    let table = transform::most_abundant(&throat().0, 100).unwrap().table;
+    let clr = fit(&table).covariance.clr().clone();
+    assert!((0..100).all(|j| (0.1..100.0).contains(&clr[(j, j)])));
+}
+
 #[test]
 fn refuses_what_has_no_answer() {
     use ProportionError::*;

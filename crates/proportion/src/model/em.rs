@@ -9,6 +9,9 @@ const MOST_ITERATIONS: usize = 5000;
 /// Refitting the prior is wasted on a posterior that still moves by this much.
 const ROUGH: f64 = 0.2;
 const MOST_NEWTON_STEPS: usize = 30;
+/// The prior's largest variance: a standard deviation of 150-fold. A feature with many reads in a few
+/// samples and none in the rest fits ever better as its variance grows, and would never converge.
+const MOST_VARIANCE: f64 = 25.0;
 
 #[derive(Clone, Debug)]
 pub(super) struct Em {
@@ -116,7 +119,22 @@ fn moments(posterior: &Posterior, is_variational: bool) -> (Vec<f64>, Moments) {
         means.column_products((divisor as f64).recip()),
         uncertainties.iter().copied(),
     );
-    (mean, Moments { covariance: symmetric::centred(spread), uncertainties })
+    let covariance = symmetric::centred(spread);
+    let covariance = if is_variational { capped(covariance) } else { covariance };
+    (mean, Moments { covariance, uncertainties })
+}
+
+/// Lowers the variances above [`MOST_VARIANCE`], and keeps the correlations.
+fn capped(covariance: Matrix) -> Matrix {
+    let variances = symmetric::diagonal(&covariance);
+    if variances.iter().all(|&variance| variance <= MOST_VARIANCE) {
+        return covariance;
+    }
+    let factor = |variance: f64| (MOST_VARIANCE / variance).min(1.0).sqrt();
+    symmetric::centred(symmetric::scaled(
+        covariance,
+        &Vec::from_iter(variances.into_iter().map(factor)),
+    ))
 }
 
 fn relative_change(before: &Matrix, after: &Matrix) -> f64 {

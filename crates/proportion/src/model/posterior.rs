@@ -3,6 +3,9 @@
 //! A sample has a Gaussian posterior with mean m and independent variances s. With K the prior's
 //! precision and r = N softmax(m + s/2) the expected counts, the best one has s = 1/(diag K + r) and
 //! x − r = K(m − μ). With s held at 0 the same equation gives the posterior mode.
+//!
+//! Raising m lowers the best s, which undoes part of the rise in r. Where counts are 0 that is most
+//! of it, so every step moves the two together, along the [`curvature`] that allows for it.
 
 use ratiomics_core::{Matrix, summary};
 use rayon::prelude::*;
@@ -87,17 +90,17 @@ impl Posterior {
     /// That holds at the solution anyway. But a rare feature's samples cling to the prior's mean, and
     /// the mean to them, so that EM alone would take thousands of steps to get there.
     pub fn match_totals(&mut self) -> f64 {
-        let totals: Vec<[Vec<f64>; 2]> = self.blocks.par_iter().map(Block::totals).collect();
-        let total = |kind: usize, j: usize| totals.iter().map(|block| block[kind][j]).sum::<f64>();
-        let mut shifts =
-            Vec::from_iter((0..totals[0][0].len()).map(|j| (total(0, j) / total(1, j)).ln()));
+        let parts: Vec<_> = self.blocks.par_iter().map(Block::totals).collect();
+        let total =
+            |kind: usize, j: usize| parts.iter().map(|(sums, _)| sums[kind][j]).sum::<f64>();
+        let shift =
+            |j| ((total(0, j) / total(1, j)).ln() * total(1, j) / total(2, j)).clamp(-1.0, 1.0);
+        let mut shifts = Vec::from_iter((0..self.blocks[0].counts.column_count()).map(shift));
         centre(&mut shifts);
-        for row in self
-            .blocks
-            .iter_mut()
-            .flat_map(|block| block.means.values_mut().chunks_exact_mut(shifts.len()))
-        {
-            row.iter_mut().zip(&shifts).for_each(|(mean, shift)| *mean += shift);
+        for (block, (_, curvatures)) in self.blocks.iter_mut().zip(&parts) {
+            for (sample, curvatures) in curvatures.rows().enumerate() {
+                block.advance(sample, &shifts, 1.0, curvatures);
+            }
         }
         shifts.into_iter().map(f64::abs).fold(0.0, f64::max)
     }
@@ -139,19 +142,34 @@ impl Posterior {
 }
 
 impl Block {
-    /// Each feature's observed and expected total.
-    fn totals(&self) -> [Vec<f64>; 2] {
-        let mut expected = Matrix::zeros(self.counts.row_count(), self.counts.column_count());
+    /// Each feature's observed total, expected total and summed curvature, and the curvatures.
+    fn totals(&self) -> ([Vec<f64>; 3], Matrix) {
+        let mut cells = Matrix::zeros(self.counts.row_count(), self.counts.column_count());
         for (sample, counts) in self.counts.rows().enumerate() {
             expect_counts(
                 counts,
                 self.means.row(sample),
                 self.variances.row(sample),
-                expected.row_mut(sample),
+                cells.row_mut(sample),
             );
         }
-        [&self.counts, &expected].map(symmetric::column_sums)
+        let expected = symmetric::column_sums(&cells);
+        for (cell, &variance) in cells.values_mut().iter_mut().zip(self.variances.values()) {
+            *cell = curvature(*cell, variance);
+        }
+        ([symmetric::column_sums(&self.counts), expected, symmetric::column_sums(&cells)], cells)
     }
+
+    /// Moves one sample's means by a `share` of `steps`, and its variances along with them.
+    fn advance(&mut self, sample: usize, steps: &[f64], share: f64, curvatures: &[f64]) {
+        let (means, variances) = (self.means.row_mut(sample), self.variances.row_mut(sample));
+        means.iter_mut().zip(steps).for_each(|(mean, step)| *mean += share * step);
+        centre(means);
+        for ((variance, step), curvature) in variances.iter_mut().zip(steps).zip(curvatures) {
+            *variance *= 1.0 - (share * step * *variance * curvature).min(0.5);
+        }
+    }
+
     fn improve(&mut self, prior: &Prior) -> f64 {
         let (samples, parts) = (self.counts.row_count(), self.counts.column_count());
         let own_precisions = symmetric::diagonal(&prior.precision);
@@ -181,6 +199,7 @@ impl Block {
             {
                 *gradient = count - expected - *gradient;
             }
+            expected.iter_mut().zip(variances).for_each(|(r, s)| *r = curvature(*r, *s));
         }
 
         let steps = solve(&prior.precision, &own_precisions, &curvatures, gradients);
@@ -189,13 +208,16 @@ impl Block {
             let range =
                 step.iter().copied().fold(0.0, f64::max) - step.iter().copied().fold(0.0, f64::min);
             let share = if range > 0.0 { range.ln_1p() / range } else { 0.0 };
-            let means = self.means.row_mut(sample);
-            means.iter_mut().zip(step).for_each(|(mean, step)| *mean += share * step);
-            centre(means);
+            self.advance(sample, step, share, curvatures.row(sample));
             longest = longest.max(range);
         }
         longest
     }
+}
+
+/// How fast an expected count r grows with its mean, while its variance s stays at its best.
+fn curvature(expected: f64, variance: f64) -> f64 {
+    expected / (1.0 + 0.5 * expected * variance * variance)
 }
 
 /// Overwrites `expected` with r, and returns the logarithm of the softmax's denominator.
