@@ -68,7 +68,7 @@ fn forest(criterion: &mut Criterion) {
         time("gut", &pool, &halves(pool.row_count()), true);
     }
     let mut generator = Seed::DEFAULT.generator();
-    for samples in [50, 64, 65, 127, 130, 255, 260, 1000, 5000] {
+    for samples in [50, 130, 260, 1000] {
         // Jittered, so that repeats of one sample can be told apart.
         let x = Matrix::from_fn(samples, 1230, |i, j| {
             pool[(i % pool.row_count(), j)] * generator.random_range(0.5..1.5)

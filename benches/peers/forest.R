@@ -1,20 +1,8 @@
 # Times ranger on the work of `benches/forest.rs`, on one core. Run from the repository's root.
-suppressMessages({ library(ranger); library(ape) })
-
-branches <- function(folder) {
-  counts <- t(read.delim(file.path(folder, "table.tsv"), row.names = 1))
-  counts <- counts[, colSums(counts > 0) >= 2]
-  tree <- reorder(keep.tip(read.tree(file.path(folder, "tree.nwk")), colnames(counts)), "postorder")
-  sums <- matrix(0, nrow(counts), max(tree$edge))
-  sums[, seq_len(ncol(counts))] <- counts[, tree$tip.label] / rowSums(counts)
-  for (e in seq_len(nrow(tree$edge))) {
-    sums[, tree$edge[e, 1]] <- rowSums(sums[, tree$edge[e, ]])
-  }
-  sums[, tree$edge[, 2]]
-}
+suppressMessages(library(ranger))
+source("benches/peers/branches.R")
 
 report <- function(name, x, y, repeats) {
-  colnames(x) <- paste0("b", seq_len(ncol(x)))
   seconds <- replicate(repeats, system.time(gcFirst = FALSE, ranger(
     x = x, y = sample(y), probability = is.factor(y), num.threads = 1, write.forest = FALSE, verbose = FALSE
   ))[["elapsed"]])
@@ -30,7 +18,7 @@ if (nzchar(Sys.getenv("RATIOMICS_DATA"))) {
   pool <- branches(file.path(Sys.getenv("RATIOMICS_DATA"), "gut_standin"))
   report("gut", pool, halves(nrow(pool)), 3)
 }
-for (n in c(50, 64, 65, 127, 130, 255, 260, 1000, 5000)) {
+for (n in c(50, 130, 260, 1000)) {
   x <- pool[(seq_len(n) - 1) %% nrow(pool) + 1, 1:1230]
   report(paste0("n_", n), x * runif(length(x), 0.5, 1.5), halves(n), if (n < 1000) 5 else 1)
 }

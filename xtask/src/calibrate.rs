@@ -73,11 +73,11 @@ impl<'a> Setting<'a> {
 
 pub fn run(args: &Args) -> Result<()> {
     let margin = 2.576 * (LEVEL * (1.0 - LEVEL) / args.replicates as f64).sqrt();
-    println!(
+    say!(
         "A test at level {LEVEL} lies within {:.4} to {:.4} 99 times in 100.",
         LEVEL - margin,
         LEVEL + margin
-    );
+    )?;
     let throat = data::template(&data::throat())?;
     let template = args.template.as_deref().map_or(Ok(throat.clone()), data::template)?;
     let settings =
@@ -93,10 +93,7 @@ pub fn run(args: &Args) -> Result<()> {
                 && (args.filters.is_empty()
                     || args.filters.iter().any(|filter| name.contains(filter)))
             {
-                println!(
-                    "{name:<48}{}",
-                    rate(setting, &method, Seed::DEFAULT.purpose(&name), args)?
-                );
+                say!("{name:<48}{}", rate(setting, &method, Seed::DEFAULT.purpose(&name), args)?)?;
             }
         }
     }

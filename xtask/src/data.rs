@@ -9,9 +9,24 @@ use ratiomics_omnibus::{Distance, DistanceTest, Method, Study};
 use ratiomics_score::Test;
 use ratiomics_simulate::{Simulated, Template};
 
+/// The folder of the workspace.
+pub fn root() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..")
+}
+
 /// The folder of the throat study.
 pub fn throat() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../fixtures/throat")
+    root().join("fixtures/throat")
+}
+
+/// Writes TSV with features in rows.
+pub fn write_table(table: &CountTable, path: &Path) -> Result<()> {
+    let mut tsv = csv::WriterBuilder::new().delimiter(b'\t').has_headers(false).from_path(path)?;
+    tsv.serialize(("feature", table.samples()))?;
+    for (id, values) in table.features().iter().zip(table.values().transposed().rows()) {
+        tsv.write_record([id.clone()].into_iter().chain(values.iter().map(f64::to_string)))?;
+    }
+    Ok(tsv.flush()?)
 }
 
 /// A table in `folder`, with the metadata.tsv and the tree.nwk beside it where those exist.

@@ -1,5 +1,13 @@
 //! Project automation, run as `cargo xtask <task>`. It uses the libraries as any other program would.
 
+/// `println!`, but a closed pipe is an error and not a panic.
+macro_rules! say {
+    ($($text:tt)*) => {
+        std::io::Write::write_all(&mut std::io::stdout(), (format!($($text)*) + "\n").as_bytes()).map_err(anyhow::Error::from)
+    };
+}
+
+mod bench;
 mod calibrate;
 mod data;
 mod origin;
@@ -8,11 +16,15 @@ mod power;
 mod proportion;
 mod reproduce;
 
+use std::io;
+
 use clap::Parser;
 
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Measure the time and memory of every feature, through the library and the command line
+    Bench(bench::Args),
     /// Measure how often each test rejects a true null hypothesis
     Calibrate(calibrate::Args),
     /// Measure the power of the omnibus test beside that of every single test
@@ -26,11 +38,17 @@ enum Task {
 }
 
 fn main() -> anyhow::Result<()> {
-    match Task::parse() {
+    let result = match Task::parse() {
+        Task::Bench(args) => bench::run(&args),
         Task::Calibrate(args) => calibrate::run(&args),
         Task::Power(args) => power::run(&args),
         Task::Proportion(args) => proportion::run(&args),
         Task::Reproduce(args) => reproduce::run(&args),
         Task::Package => package::run(),
-    }
+    };
+    // Whoever reads the output, such as `head`, has seen enough.
+    result.or_else(|error| match error.downcast_ref::<io::Error>() {
+        Some(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        _ => Err(error),
+    })
 }

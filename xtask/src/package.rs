@@ -19,12 +19,12 @@ struct Check {
 }
 
 pub fn run() -> Result<()> {
-    let root = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").canonicalize()?;
+    let root = crate::data::root().canonicalize()?;
     let mut check = Check { root, scratch: tempfile::tempdir()?, packages: Vec::new() };
     check.package()?;
     for (name, folder) in check.packages.iter().filter(|(name, _)| name != "ratiomics") {
         check.library(name, folder).with_context(|| format!("{name} by itself"))?;
-        println!("{name} runs its README's example by itself");
+        say!("{name} runs its README's example by itself")?;
     }
     let (_, command) =
         check.packages.iter().find(|(name, _)| name == "ratiomics").context("no command line")?;
@@ -161,7 +161,7 @@ impl Check {
             result["p_value"].as_f64().is_some_and(|p| p <= 0.05),
             "installed from {source}, it misses a strong signal"
         );
-        println!("installed from {source}, it simulates and tests");
+        say!("installed from {source}, it simulates and tests")?;
         Ok(())
     }
 }

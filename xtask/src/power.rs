@@ -55,7 +55,7 @@ pub fn run(args: &Args) -> Result<()> {
     methods.retain(|(name, _)| {
         args.methods.is_empty() || args.methods.iter().any(|wanted| wanted == name)
     });
-    println!("signal\t{}", Vec::from_iter(methods.iter().map(|(name, _)| *name)).join("\t"));
+    say!("signal\t{}", Vec::from_iter(methods.iter().map(|(name, _)| *name)).join("\t"))?;
 
     for &(ref name, effect) in &args.signals {
         let synthetic =
@@ -80,7 +80,7 @@ pub fn run(args: &Args) -> Result<()> {
             ),
             _ => anyhow::bail!("there is no signal {name:?}"),
         }?;
-        println!("{name}={effect}\t{}", rates.join("\t"));
+        say!("{name}={effect}\t{}", rates.join("\t"))?;
     }
     Ok(())
 }

@@ -74,7 +74,7 @@ pub fn run(args: &Args) -> Result<()> {
             "pairs_fdr\tdifferences_fdr\tdifferences_found",
         ),
     };
-    println!("truth\tfeatures\tsamples\tdivisor\t{columns}");
+    say!("truth\tfeatures\tsamples\tdivisor\t{columns}")?;
     for &features in &args.features {
         let origin = Origin::fit(&cells, features)?;
         for (&pattern, &samples) in
@@ -97,12 +97,12 @@ pub fn run(args: &Args) -> Result<()> {
                     .collect::<Result<_>>()
                     .context(cell.clone())?;
                 let means = Matrix::from_rows(rows)?.transposed();
-                println!(
+                say!(
                     "{cell}{}",
                     String::from_iter(
                         means.rows().map(|values| format!("\t{:.3}", summary::mean(values)))
                     )
-                );
+                )?;
             }
         }
     }

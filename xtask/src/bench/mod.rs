@@ -1,0 +1,56 @@
+//! `cargo xtask bench`: the time and memory of everything that users call.
+
+mod grid;
+mod jobs;
+mod process;
+mod shapes;
+mod targets;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+
+use self::jobs::Job;
+use self::shapes::{Shape, Size};
+
+#[derive(clap::Args)]
+#[command(args_conflicts_with_subcommands = true)]
+pub struct Args {
+    #[command(subcommand)]
+    part: Option<Part>,
+    #[command(flatten)]
+    grid: grid::Args,
+}
+
+/// Inputs are made and library calls are timed in processes of their own, since a process's peak
+/// memory never falls, and its children inherit it.
+#[derive(clap::Subcommand)]
+enum Part {
+    /// Time the work that has a speed target, beside the peers that are installed
+    Targets(targets::Args),
+    /// Time the two largest jobs that must run on a laptop; takes about ten minutes
+    Scale,
+    /// Write one input of the benchmarks
+    Input { shape: Shape, samples: usize, features: usize, folder: PathBuf },
+    #[command(hide = true)]
+    Library { job: Job, shape: Shape, permutations: usize, folder: PathBuf },
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    match &args.part {
+        None => grid::run(&args.grid),
+        Some(Part::Targets(args)) => targets::run(args),
+        Some(Part::Scale) => grid::scale(),
+        Some(Part::Input { shape, samples, features, folder }) => {
+            shape.write(*samples, *features, folder)
+        }
+        Some(Part::Library { job, shape, permutations, folder }) => {
+            say!("{}", job.time(*shape, *permutations, folder)?)
+        }
+    }
+}
+
+/// The word by which a value is chosen on the command line.
+fn name(value: impl clap::ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
+}

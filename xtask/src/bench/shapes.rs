@@ -1,0 +1,92 @@
+//! Invented studies in the shapes that real ones come in. None has a signal.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::Result;
+use rand::RngExt;
+use ratiomics_core::{Matrix, Seed, summary};
+use ratiomics_simulate::Template;
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Shape {
+    /// Many samples of 50 features
+    Tall,
+    /// Many features in 40 samples
+    Wide,
+    /// 95% of the cells are zero
+    Zeros,
+    /// Every count is below ten
+    Ties,
+    /// Five groups
+    Groups,
+    /// Subjects of one to six samples
+    Subjects,
+    /// A number and a factor to adjust for
+    Covariates,
+}
+
+/// Each has ten times the cells of the one before.
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Size {
+    Small,
+    Usual,
+    Large,
+}
+
+impl Shape {
+    /// The numbers of samples and features.
+    pub fn dimensions(self, size: Size) -> (usize, usize) {
+        let step = size as usize;
+        match self {
+            Self::Tall => ([30, 300, 3000][step], 50),
+            Self::Wide => (40, [100, 1000, 10_000][step]),
+            _ => [(32, 95), (100, 300), (316, 950)][step],
+        }
+    }
+
+    /// The flags that declare the design.
+    pub fn flags(self) -> &'static [&'static str] {
+        match self {
+            Self::Subjects => &["--subject", "subject"],
+            Self::Covariates => &["--covariates", "age,site"],
+            _ => &[],
+        }
+    }
+
+    /// Writes table.tsv, metadata.tsv and tree.nwk.
+    pub fn write(self, samples: usize, features: usize, folder: &Path) -> Result<()> {
+        let template = Template::invented(samples, features, Seed::DEFAULT)?;
+        let table = template.table().with_values(self.reshape(template.table().values()))?;
+
+        let mut generator = Seed::DEFAULT.purpose("metadata").generator();
+        let subjects = (0..).flat_map(|subject| std::iter::repeat_n(subject, 1 + subject % 6));
+        let mut metadata = String::from("sample\toutcome\tsubject\tage\tsite\n");
+        for ((sample, id), subject) in table.samples().iter().enumerate().zip(subjects) {
+            let group = match self {
+                Self::Groups => sample % 5,
+                Self::Subjects => subject % 2,
+                _ => sample % 2,
+            };
+            let (age, site) = (generator.random_range(20..80), generator.random_range(0..3));
+            metadata += &format!("{id}\tg{group}\tp{subject}\t{age}\tsite{site}\n");
+        }
+
+        fs::create_dir_all(folder)?;
+        crate::data::write_table(&table, &folder.join("table.tsv"))?;
+        fs::write(folder.join("metadata.tsv"), metadata)?;
+        Ok(fs::write(folder.join("tree.nwk"), template.tree().to_string())?)
+    }
+
+    fn reshape(self, counts: &Matrix) -> Matrix {
+        match self {
+            Self::Zeros => counts.map_rows(counts.column_count(), |counts, kept| {
+                for &feature in &summary::rising_order(counts)[counts.len() * 95 / 100..] {
+                    kept[feature] = counts[feature];
+                }
+            }),
+            Self::Ties => counts.clone().map(|count| (count + 1.0).log(4.0).ceil()),
+            _ => counts.clone(),
+        }
+    }
+}
