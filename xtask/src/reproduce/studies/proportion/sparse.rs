@@ -20,7 +20,7 @@ use crate::reproduce::lab::{Lab, Record, column};
 use crate::reproduce::report::{Report, Value};
 
 /// Throat swabs are too shallow and too uneven to be divided by 100, so their model gets this depth.
-const STAND_IN_DEPTH: f64 = 1e7;
+const STAND_IN_DEPTH: f64 = 1e6;
 /// Calling every pair non-zero.
 const BASELINE: &str = "every-pair";
 
@@ -102,12 +102,21 @@ fn simulate(lab: &Lab, transform: &str, pattern: fn(f64) -> Pattern) -> Result<R
 }
 
 /// Fitted by our estimator, since the authors' takes minutes on a table with so many zeros.
+///
+/// The logarithms are scaled to a mean variance of 1, as abundant genes have. At the OTUs' own, most
+/// features would have no reads in most samples, and the paper's filter would leave few.
 fn stand_in(throat: &CountTable, features: usize) -> Result<Origin> {
     let fitted =
         estimate(&most_abundant(throat, features)?.table, &Estimator::default(), Scale::Clr)?;
     let mut model = fitted.model.context("no model")?;
     model.depth.mean = STAND_IN_DEPTH.ln();
-    Ok(Origin { covariance: fitted.covariance, model })
+    let clr = fitted.covariance.clr();
+    let variance = summary::mean(&Vec::from_iter((0..features).map(|j| clr[(j, j)])));
+    model.mean.iter_mut().for_each(|mean| *mean /= variance.sqrt());
+    Ok(Origin {
+        covariance: Covariance::new(&clr.clone().map(|value| value / variance), Scale::Clr)?,
+        model,
+    })
 }
 
 fn score(
@@ -185,4 +194,19 @@ fn pearson_calls(covariance: &Matrix, samples: usize) -> Result<Vec<bool>> {
     Ok(pairs::all(covariance.row_count())
         .map(|pair| r_squared(pair) > t_squared / (t_squared + degrees))
         .collect())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_largest_stand_in_keeps_most_features_at_the_lowest_depth() {
+        let throat = data::load(&data::throat(), "table.tsv").unwrap().table;
+        let origin = stand_in(&throat, 200).unwrap();
+        let counts =
+            origin.counts(&origin.model.mean, origin.covariance.clr(), 100, 100.0, Seed::DEFAULT);
+        let [draw] = filter([counts.unwrap()], true).unwrap();
+        assert!(draw.features.len() > 150 && draw.table.occurrences().last() > Some(&50));
+    }
 }
