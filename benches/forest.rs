@@ -1,16 +1,18 @@
-//! One 500-tree forest and its out-of-bag error on one core, as a permutation test needs it.
+//! 500-tree forests and their out-of-bag errors on one core: in a batch, as a permutation test grows
+//! them, and one alone with its trees stored. Each time is that of one forest.
 //!
 //! `peers/forest.R` times ranger on the same work. The gut study is timed if `$RATIOMICS_DATA`
 //! holds it; the sizes then resample it, and otherwise the throat study.
 #![allow(missing_docs, reason = "criterion's macros define public items")]
 
 use std::path::Path;
+use std::time::Instant;
 
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use ratiomics_core::{Matrix, Partition, Seed};
-use ratiomics_forest::{Features, Options, Response, Workspace};
+use ratiomics_forest::{Features, Forest, Options, Response, Workspace};
 use ratiomics_phylo::Tree;
 use ratiomics_testkit::{external, fixture, numeric_column, table, throat};
 use ratiomics_transform::{Prevalence, filter_by_prevalence};
@@ -31,25 +33,41 @@ fn forest(criterion: &mut Criterion) {
     let mut group = criterion.benchmark_group("forest");
     group.sample_size(10).sampling_mode(SamplingMode::Flat);
     let mut time = |name: &str, x: &Matrix, outcome: &[f64], is_binary: bool| {
-        let (features, mut outcome) = (Features::new(x).unwrap(), outcome.to_vec());
+        let (features, options) = (Features::new(x).unwrap(), Options::default());
         let (mut workspace, mut generator) = (Workspace::default(), Seed::DEFAULT.generator());
+        let mut shuffled = || {
+            let mut outcome = outcome.to_vec();
+            outcome.shuffle(&mut generator);
+            let response = match is_binary {
+                true => Response::probability(&Partition::new(outcome.iter().map(|&y| y > 0.0))),
+                false => Response::regression(&outcome).unwrap(),
+            };
+            (response, Seed::new(generator.random()))
+        };
         group.bench_function(name, |bencher| {
-            bencher.iter(|| {
-                outcome.shuffle(&mut generator);
-                let response = match is_binary {
-                    true => {
-                        Response::probability(&Partition::new(outcome.iter().map(|&y| y > 0.0)))
-                    }
-                    false => Response::regression(&outcome).unwrap(),
-                };
-                workspace.errors(
-                    &features,
-                    &response,
-                    &Options::default(),
-                    Seed::new(generator.random()),
-                )
+            bencher.iter_custom(|batches| {
+                let start = Instant::now();
+                for _ in 0..batches {
+                    let batch: [_; Workspace::BATCH_SIZE] = std::array::from_fn(|_| shuffled());
+                    let batch = batch.each_ref().map(|(response, seed)| (response, *seed));
+                    workspace
+                        .errors(&features, &batch, &options, batch[0].1.purpose("shared"))
+                        .unwrap();
+                }
+                start.elapsed() / Workspace::BATCH_SIZE as u32
             });
         });
+        if !name.starts_with("n_") {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+            group.bench_function(format!("{name}_alone"), |bencher| {
+                bencher.iter(|| {
+                    let (response, seed) = shuffled();
+                    pool.install(|| {
+                        Forest::fit(&features, &response, &options, seed).unwrap().errors()
+                    })
+                });
+            });
+        }
     };
     let halves = |samples| Vec::from_iter((0..samples).map(|sample| (sample % 2) as f64));
 

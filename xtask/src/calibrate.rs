@@ -12,7 +12,7 @@ use ratiomics_simulate::{
     Confounding, Hypothesis, Lineages, Resampled, Resampling, Signal, Simulated, Structure,
     StructuredNull, Synthetic, SyntheticKind, Taxa, Template,
 };
-use ratiomics_transform::thin;
+use ratiomics_transform::{closure, thin};
 use rayon::prelude::*;
 
 use crate::data::{self, study_of};
@@ -148,6 +148,12 @@ fn depths(throat: &Template) -> Vec<Setting<'_>> {
             let draw = move |seed| one_group_thinned(throat, factor, seed);
             settings.push(Setting { rarefy, ..Setting::new(format!("{guard}-{factor}x"), draw) });
         }
+        let shares = move |seed| {
+            let study = one_group_thinned(throat, 5.0, seed)?;
+            let table = study.table().with_values(closure(study.table())?)?;
+            Ok(Study::new(table, study.outcome().clone())?.with_tree(study.tree().cloned())?)
+        };
+        settings.push(Setting { rarefy, ..Setting::new(format!("{guard}-shares"), shares) });
     }
     settings
 }

@@ -5,13 +5,13 @@ use std::io::{self, Write};
 use anyhow::Result;
 use clap::ValueEnum;
 
-use ratiomics_distance::{DistanceMatrix, Ordination};
+use ratiomics_distance::{DistanceMatrix, Kernel};
 use ratiomics_omnibus::Distance;
 use ratiomics_transform::{Filtered, Prevalence, filter_by_prevalence};
 
 use crate::dropped::Dropped;
 use crate::input::{self, Input, parse_prevalence};
-use crate::ordination::Axes;
+use crate::ordination;
 use crate::output::{Output, Results};
 use crate::table::{Cell, Tsv};
 use crate::words::{count, percent, too_rare};
@@ -35,7 +35,7 @@ pub struct Args {
     #[arg(long, value_name = "COLUMN", requires = "out")]
     outcome: Option<String>,
 
-    /// The number of principal coordinates to write; 0 spares a large study their calculation
+    /// The number of principal coordinates to write
     #[arg(long, value_name = "N", default_value_t = 10)]
     axes: usize,
 
@@ -87,9 +87,14 @@ pub fn run(args: &Args) -> Result<()> {
     dropped.add_samples(&dataset.table.samples_not_in(&table), "holds only rare features");
     dropped.add_features(
         &dataset.table.features_not_in(&table),
-        &too_rare(prevalence, dataset.table.samples().len()),
+        &too_rare(prevalence.of(dataset.table.samples().len())),
     );
 
+    let (shape, is_ordinated) = (table.shape(), args.output.out.is_some() && args.axes > 0);
+    distance
+        .footprint(shape)
+        .with_distances(shape.0, is_ordinated.into())
+        .check(crate::memory::available(), shape)?;
     let (distances, samples) = (distance.matrix(&table, dataset.tree.as_ref())?, table.samples());
     if args.output.out.is_none() {
         dropped.warn();
@@ -111,14 +116,16 @@ pub fn run(args: &Args) -> Result<()> {
     );
     dropped.report(&mut results);
     results.file("distances.tsv", |sink| write_square(sink, samples, &distances));
-    if args.axes > 0 {
-        let axes = Axes::new(samples, Ordination::principal(&distances)?.real(), args.axes);
+    if is_ordinated {
+        let axes = Kernel::of_distances(distances.clone()).leading_axes(args.axes)?;
         let leading = Vec::from_iter(axes.shares.iter().take(3).map(|&share| percent(share)));
         results
             .item("PCoA", format!("the first axes hold {} of the variation", leading.join(", ")));
         results.set("axis_shares", axes.shares.clone());
-        axes.report(
+        ordination::report(
             &mut results,
+            samples,
+            axes,
             "The first two principal coordinates.".into(),
             outcome.map(|outcome| outcome.select(&kept)).as_ref(),
         );

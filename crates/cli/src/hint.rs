@@ -1,5 +1,6 @@
 //! The flag that mends an error. Libraries name the remedy, but know nothing of flags.
 
+use ratiomics_core::{Excess, TooLarge};
 use ratiomics_distance::DistanceError;
 use ratiomics_io::{Part, Problem, ReadError};
 use ratiomics_omnibus::AnalysisError;
@@ -16,7 +17,18 @@ pub fn hint(error: &anyhow::Error) -> Option<&'static str> {
     let reading = error.downcast_ref().and_then(for_reading);
     let analysis = error.downcast_ref().and_then(for_analysis);
     let proportion = error.downcast_ref().and_then(for_proportion);
-    reading.or(analysis).or(proportion).or(error.downcast_ref().and_then(for_transform))
+    let transform = error.downcast_ref().and_then(for_transform);
+    reading.or(analysis).or(proportion).or(transform).or(error.downcast_ref().map(for_size))
+}
+
+fn for_size(error: &TooLarge) -> &'static str {
+    match error.excess {
+        Excess::Features => "raise --min-prevalence, or add related features up with --rank",
+        Excess::Samples => {
+            "test parts of the study with --by, or use --method permanova with a --min-prevalence that \
+             leaves under half as many features as samples; --metadata can also list fewer samples"
+        }
+    }
 }
 
 fn for_reading(error: &ReadError) -> Option<&'static str> {
@@ -53,9 +65,10 @@ fn for_analysis(error: &AnalysisError) -> Option<&'static str> {
         AnalysisError::Permute(PermuteError::NothingToExchange) => "see --strata and --subject",
         AnalysisError::SelEnergy(SelEnergyError::TooFewFeatures(_))
         | AnalysisError::Forest(RfTestError::OneFeature) => LOWER_PREVALENCE,
-        AnalysisError::SelEnergy(SelEnergyError::Select(SelectError::TooManyFeatures {
-            ..
-        })) => "raise --min-prevalence",
+        AnalysisError::TooLarge(error)
+        | AnalysisError::SelEnergy(SelEnergyError::Select(SelectError::TooLarge(error))) => {
+            for_size(error)
+        }
         AnalysisError::NoRatio => LOWER_PREVALENCE,
         AnalysisError::Permute(PermuteError::TooManyGroups(_))
         | AnalysisError::Score(ScoreError::TooManyGroups(_)) => "pass --pairwise",
@@ -70,8 +83,8 @@ fn for_proportion(error: &ProportionError) -> Option<&'static str> {
     Some(match error {
         ProportionError::NeedsCounts => "--estimator empirical takes proportions",
         ProportionError::TooFewFeatures(_) => LOWER_PREVALENCE,
-        ProportionError::TooManyFeatures { .. }
-        | ProportionError::NotConverged { .. }
+        ProportionError::TooLarge(error) => for_size(error),
+        ProportionError::NotConverged { .. }
         | ProportionError::Transform(TransformError::NoPrior(_)) => "raise --min-prevalence",
         _ => return None,
     })

@@ -121,7 +121,7 @@ impl Input {
             tree: self.tree.as_deref(),
             taxonomy: self.taxonomy.as_deref(),
             columns,
-            min_prevalence: filter.get(),
+            min_prevalence: filter,
         };
         let dataset = ratiomics_io::load(&sources, &options)?;
         dataset.notes.iter().for_each(|note| crate::tell("note", note));

@@ -6,6 +6,7 @@ mod hint;
 mod input;
 mod inspect;
 mod manual;
+mod memory;
 mod methods;
 mod names;
 mod ordination;
@@ -91,9 +92,9 @@ fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> anyhow::Result<()> {
-    if let Some(threads) = cli.threads {
-        rayon::ThreadPoolBuilder::new().num_threads(threads.get()).build_global()?;
-    }
+    // With this thread as one of the pool's, handing work over costs nothing. Zero stands for all cores.
+    let threads = cli.threads.map_or(0, NonZeroUsize::get);
+    rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
     match cli.command {
         Command::Inspect(args) => inspect::run(&args),
         Command::Test(args) => test::run(&args),

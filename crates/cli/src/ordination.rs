@@ -1,63 +1,45 @@
 //! Principal coordinates, as a table and as a figure.
 
-use ratiomics_core::{Factor, Matrix, Variable, summary};
+use ratiomics_core::{Factor, Variable, summary};
+use ratiomics_distance::LeadingAxes;
 use ratiomics_report::{Figure, Mark, Panel, Series};
 
 use crate::output::Results;
 use crate::table::write_matrix;
 use crate::words::{percent, rounded};
 
-/// The first principal coordinates of some samples.
-pub struct Axes {
-    samples: Vec<String>,
-    coordinates: Matrix,
-    /// Each axis's share of the variation.
-    pub shares: Vec<f64>,
-}
+/// Adds `pcoa.tsv`, and the first two axes to the report.
+pub fn report(
+    results: &mut Results,
+    samples: &[String],
+    axes: LeadingAxes,
+    text: String,
+    outcome: Option<&Variable>,
+) {
+    let (LeadingAxes { coordinates, shares }, samples) = (axes, samples.to_vec());
+    let groups = outcome.map_or_else(|| Factor::new(vec![""; samples.len()]), colours);
+    let along = |sample, axis| coordinates.row(sample).get(axis).copied().unwrap_or(0.0);
+    let series = |members: Vec<usize>| Series {
+        mark: if samples.len() > 500 { Mark::Faint } else { Mark::Solid },
+        ..Series::new(
+            groups.label(members[0]),
+            members.iter().map(|&sample| (along(sample, 0), along(sample, 1))),
+        )
+    };
+    let mut series = Vec::from_iter(groups.partition().members().into_iter().map(series));
+    series.sort_by(|one, other| one.name.cmp(&other.name));
+    let [x, y] = [0, 1].map(|axis| {
+        format!("axis {} ({})", axis + 1, percent(shares.get(axis).copied().unwrap_or(0.0)))
+    });
+    let figure = Figure::of(Panel { series, ..Panel::new("", x, y) });
+    results
+        .section("The samples", text, &["pcoa.tsv"])
+        .figure("ordination.svg", figure.to_svg())
+        .add();
 
-impl Axes {
-    /// Takes all coordinates, and keeps the first `most`.
-    pub fn new(samples: &[String], all: &Matrix, most: usize) -> Self {
-        let (coordinates, total) = (
-            all.select_columns(&Vec::from_iter(0..most.min(all.column_count()))),
-            summary::sum_by(all.values(), |x| x * x),
-        );
-        let shares =
-            coordinates.transposed().rows().map(|axis| summary::dot(axis, axis) / total).collect();
-        Self { samples: samples.to_vec(), coordinates, shares }
-    }
-
-    /// Adds `pcoa.tsv`, and the first two axes to the report.
-    pub fn report(self, results: &mut Results, text: String, outcome: Option<&Variable>) {
-        let groups = outcome.map_or_else(|| Factor::new(vec![""; self.samples.len()]), colours);
-        let along = |sample, axis| self.coordinates.row(sample).get(axis).copied().unwrap_or(0.0);
-        let series = |members: Vec<usize>| Series {
-            mark: if self.samples.len() > 500 { Mark::Faint } else { Mark::Solid },
-            ..Series::new(
-                groups.label(members[0]),
-                members.iter().map(|&sample| (along(sample, 0), along(sample, 1))),
-            )
-        };
-        let mut series = Vec::from_iter(groups.partition().members().into_iter().map(series));
-        series.sort_by(|one, other| one.name.cmp(&other.name));
-        let [x, y] = [0, 1].map(|axis| {
-            format!(
-                "axis {} ({})",
-                axis + 1,
-                percent(self.shares.get(axis).copied().unwrap_or(0.0))
-            )
-        });
-        let figure = Figure::of(Panel { series, ..Panel::new("", x, y) });
-        results
-            .section("The samples", text, &["pcoa.tsv"])
-            .figure("ordination.svg", figure.to_svg())
-            .add();
-
-        let names = Vec::from_iter((1..=self.shares.len()).map(|axis| format!("axis{axis}")));
-        results.file("pcoa.tsv", move |sink| {
-            write_matrix(sink, "sample", &self.samples, &names, &self.coordinates)
-        });
-    }
+    let names = Vec::from_iter((1..=shares.len()).map(|axis| format!("axis{axis}")));
+    results
+        .file("pcoa.tsv", move |sink| write_matrix(sink, "sample", &samples, &names, &coordinates));
 }
 
 /// The groups, or the thirds of a number.

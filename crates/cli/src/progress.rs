@@ -1,9 +1,15 @@
 //! The progress bar.
 
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use ratiomics_core::Progress;
+
+use crate::words::duration;
+
+/// A wait longer than this is announced, also where no bar is shown.
+const LONG_WAIT: Duration = Duration::from_secs(15);
 
 /// A bar on standard error, hidden unless that is a terminal. It clears itself when dropped.
 pub struct Bar(ProgressBar);
@@ -26,5 +32,15 @@ impl Progress for Bar {
     fn advance(&self, steps: usize) -> ControlFlow<()> {
         self.0.inc(steps as u64);
         ControlFlow::Continue(())
+    }
+
+    fn expect(&self, remaining: Duration) {
+        if remaining > LONG_WAIT {
+            let note = format!(
+                "the permutations will take about {} more; fewer --permutations take less",
+                duration(remaining)
+            );
+            self.0.suspend(|| crate::tell("note", note));
+        }
     }
 }

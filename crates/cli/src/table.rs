@@ -44,7 +44,9 @@ impl<'a> Tsv<'a> {
                 Cell::Text(text) => self.0.write_field(text),
                 // The shortest text that reads back as the same number.
                 Cell::Number(number) => {
-                    self.0.write_field(ryu::Buffer::new().format(number).trim_end_matches(".0"))
+                    let mut buffer = ryu::Buffer::new();
+                    let text = buffer.format(number);
+                    self.0.write_field(text.strip_suffix(".0").unwrap_or(text))
                 }
             }
             .map_err(into_io)?;

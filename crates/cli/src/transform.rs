@@ -5,19 +5,18 @@ use std::num::NonZeroU64;
 
 use anyhow::{Result, bail, ensure};
 use clap::ValueEnum;
-use ratiomics_core::{CountTable, Matrix, pairs};
+use ratiomics_core::{CountTable, Excess, Matrix, pairs};
+use ratiomics_omnibus::Footprint;
 use ratiomics_transform::{
     Prevalence, Prior, ZeroReplacement, closure, filter_by_prevalence, rarefy,
 };
 
 use crate::dropped::Dropped;
 use crate::input::{Input, SeedFlag, check_reference, find_reference, parse_prevalence};
+use crate::memory;
 use crate::output::{Output, Results};
 use crate::table::write_matrix;
 use crate::words::{count, flag_value, too_rare};
-
-/// 2 GB of pairwise log-ratios.
-const MOST_CELLS: usize = 250_000_000;
 
 #[derive(clap::Args)]
 #[command(
@@ -110,6 +109,7 @@ pub fn run(args: &Args) -> Result<()> {
     args.output.prepare()?;
     let mut dropped = Dropped::new(&dataset);
     let mut table = dataset.table;
+    Footprint::of_table(table.shape()).check(memory::available(), table.shape())?;
     if let Some(depth) = args.rarefy {
         let (rarefied, _) = rarefy(&table, depth.get(), args.seed.get())?;
         dropped.add_samples(
@@ -121,7 +121,7 @@ pub fn run(args: &Args) -> Result<()> {
     let filtered = filter_by_prevalence(&table, args.min_prevalence)?.table;
     let rare = table.features_not_in(&filtered);
     dropped.add_samples(&table.samples_not_in(&filtered), "holds only rare features");
-    dropped.add_features(&rare, &too_rare(args.min_prevalence, table.samples().len()));
+    dropped.add_features(&rare, &too_rare(args.min_prevalence.of(table.samples().len())));
 
     let (names, values) = transformed(&filtered, args)?;
     let values = values.transposed();
@@ -211,11 +211,9 @@ fn transformed(table: &CountTable, args: &Args) -> Result<(Vec<String>, Matrix)>
             )
         }
         Transform::Pairwise => {
-            ensure!(
-                pairs::count(parts) * table.samples().len() <= MOST_CELLS,
-                "{parts} features have {} ratios, too many to write; raise --min-prevalence",
-                pairs::count(parts)
-            );
+            // The values and their transpose, and each ratio's features and name.
+            let bytes = pairs::count(parts) as f64 * (16.0 * table.samples().len() as f64 + 100.0);
+            memory::available().check(bytes, table.shape(), Excess::Features)?;
             ratios(pairs::all(parts).collect())
         }
     })

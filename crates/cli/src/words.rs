@@ -1,9 +1,10 @@
 //! Numbers and variables as a reader wants to see them.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use ratiomics_core::{Variable, summary};
-use ratiomics_transform::Prevalence;
+
 use serde_json::json;
 
 use crate::output::Results;
@@ -37,6 +38,15 @@ pub fn percent(share: f64) -> String {
     format!("{}%", rounded(100.0 * share))
 }
 
+/// "40 seconds", "7 minutes", "3 hours".
+pub fn duration(time: Duration) -> String {
+    match time.as_secs() as usize {
+        seconds @ ..100 => count(seconds.next_multiple_of(5), "second"),
+        seconds @ ..6000 => count((seconds + 30) / 60, "minute"),
+        seconds => count((seconds + 1800) / 3600, "hour"),
+    }
+}
+
 /// "1 to 9, median 4".
 pub fn range(values: &[f64]) -> String {
     let sorted = summary::sorted(values.iter().copied());
@@ -45,9 +55,9 @@ pub fn range(values: &[f64]) -> String {
     format!("{least} to {most}, median {median}")
 }
 
-/// Why the filter dropped a feature from a table of `samples` samples.
-pub fn too_rare(prevalence: Prevalence, samples: usize) -> String {
-    format!("is present in fewer than {}", count(prevalence.of(samples), "sample"))
+/// Why the filter dropped a feature.
+pub fn too_rare(least_occurrences: usize) -> String {
+    format!("is present in fewer than {}", count(least_occurrences, "sample"))
 }
 
 /// Says how the outcome was read, and what it holds.
@@ -72,6 +82,12 @@ pub fn describe_outcome(results: &mut Results, column: &str, outcome: &Variable)
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn waits_are_told_in_a_fitting_unit() {
+        let told = [18, 99, 100, 400, 9100].map(|seconds| duration(Duration::from_secs(seconds)));
+        assert_eq!(told, ["20 seconds", "100 seconds", "2 minutes", "7 minutes", "3 hours"]);
+    }
 
     #[test]
     fn rounds_to_three_digits() {

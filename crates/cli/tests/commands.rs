@@ -199,3 +199,27 @@ fn replaces_only_its_own_earlier_results() {
     folder.stdout("inspect --table t.csv --out out");
     assert!(!folder.path("out/table.tsv").exists() && folder.read("out/notes.txt") == "mine");
 }
+
+#[test]
+fn a_job_that_no_machine_could_hold_is_refused_at_once() {
+    let folder = Folder::new();
+    let rows =
+        (0..600_000).map(|feature| format!("f{feature}\t1\t2\t3\t4\t5\t{}\n", 1 + feature % 9));
+    folder.write("table.tsv", &format!("id\ta\tb\tc\td\te\tf\n{}", String::from_iter(rows)));
+    folder.write("metadata.tsv", "id\tg\na\tx\nb\ty\nc\ty\nd\tx\ne\tx\nf\ty\n");
+    for command in [
+        "test --metadata metadata.tsv --outcome g --method selenergy",
+        "proportionality",
+        "transform --transform pairwise",
+    ] {
+        folder.refuses(
+            &format!("{command} --table table.tsv"),
+            &["6 samples of 600000 features", "GB of memory", "--min-prevalence"],
+        );
+    }
+}
+
+#[test]
+fn only_anndata_has_layers() {
+    Folder::new().refuses("inspect --table table.tsv --layer counts", &["table.tsv", "no layers"]);
+}

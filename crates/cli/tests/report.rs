@@ -175,3 +175,34 @@ fn is_quiet_on_a_closed_pipe_and_plain_without_a_terminal() {
     }
     assert_eq!(Folder::new().run(&format!("test {THROAT} --method permanova")).stderr, b"");
 }
+
+#[test]
+fn the_auc_does_not_credit_the_signature_with_a_batch_effect() {
+    let folder = Folder::new();
+    // The batch decides nine outcomes in ten, and is all that shows in the counts.
+    let ids = Vec::from_iter((0..200).map(|sample| format!("s{sample}")));
+    let rows = ids.iter().enumerate().map(|(i, id)| {
+        format!("{id}\tb{}\tg{}\n", i / 100, (i / 100 + usize::from(i % 10 == 0)) % 2)
+    });
+    folder.write("metadata.tsv", &format!("sample\tbatch\tgroup\n{}", String::from_iter(rows)));
+    let row = |j: usize| {
+        let count = |i: usize| {
+            format!(
+                "\t{}",
+                (50 + (i * i * (j + 3) + 7 * i) % 47) * if i < 100 && j == 0 { 9 } else { 1 }
+            )
+        };
+        format!("f{j}{}\n", String::from_iter((0..200).map(count)))
+    };
+    folder.write(
+        "table.tsv",
+        &format!("feature\t{}\n{}", ids.join("\t"), String::from_iter((0..8).map(row))),
+    );
+    let auc = |flags: &str| {
+        let test = "test --table table.tsv --metadata metadata.tsv --outcome group --method selenergy --rarefy never";
+        number(
+            &folder.json(&format!("{test} --permutations 19 --out out {flags}"))["signature_auc"]["estimate"],
+        )
+    };
+    assert!(auc("") > 0.8 && auc("--strata batch") < 0.62 && auc("--covariates batch") < 0.62);
+}

@@ -48,8 +48,7 @@ impl<'a> Basis<'a> {
     pub fn remove_from(&self, values: &mut [f64]) {
         assert_eq!(values.len(), self.strata.sample_count(), "one value for each sample");
         if self.strata.part_count() == 1 {
-            let mean = summary::mean(values);
-            values.iter_mut().for_each(|value| *value -= mean);
+            summary::centre(values);
         } else {
             let means = self.strata.means(values.iter().copied());
             values

@@ -6,10 +6,14 @@ mod factor;
 mod folds;
 #[cfg(feature = "linalg")]
 mod linalg;
+mod margins;
 mod matrix;
+mod memory;
 pub mod pairs;
 mod partition;
 mod seed;
+#[cfg(feature = "simd")]
+pub mod simd;
 pub mod summary;
 mod table;
 mod traits;
@@ -19,7 +23,9 @@ pub use basis::Basis;
 pub use error::DataError;
 pub use factor::{Factor, Groups};
 pub use folds::{Fold, folds};
+pub use margins::is_count;
 pub use matrix::Matrix;
+pub use memory::{Excess, Memory, TooLarge};
 pub use partition::Partition;
 pub use seed::{Generator, Seed};
 pub use table::CountTable;

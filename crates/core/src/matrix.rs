@@ -29,8 +29,7 @@ impl Matrix {
                 matrix.columns = row.len();
             }
             DataError::check_shape("values in each row", matrix.columns, row.len())?;
-            matrix.values.extend_from_slice(row);
-            matrix.rows += 1;
+            matrix.push_row(row);
         }
         Ok(matrix)
     }
@@ -51,6 +50,13 @@ impl Matrix {
     /// A matrix of zeros.
     pub fn zeros(rows: usize, columns: usize) -> Self {
         Self { rows, columns, values: vec![0.0; rows * columns] }
+    }
+
+    /// Adds a row at the end. Panics unless it has a value for each column.
+    pub fn push_row(&mut self, row: &[f64]) {
+        assert_eq!(row.len(), self.columns, "one value for each column");
+        self.values.extend_from_slice(row);
+        self.rows += 1;
     }
 
     /// The number of rows.
@@ -160,7 +166,11 @@ impl Matrix {
 
     /// A copy of the given rows and columns, in the given order.
     pub fn select(&self, rows: &[usize], columns: &[usize]) -> Self {
-        Self::from_fn(rows.len(), columns.len(), |row, column| self[(rows[row], columns[column])])
+        let mut values = Vec::with_capacity(rows.len() * columns.len());
+        for row in rows.iter().map(|&row| self.row(row)) {
+            values.extend(columns.iter().map(|&column| row[column]));
+        }
+        Self { rows: rows.len(), columns: columns.len(), values }
     }
 
     /// Checks that no value is infinite or NaN.

@@ -38,6 +38,14 @@ pub fn mean(values: &[f64]) -> f64 {
     sum_by(values, |value| value) / values.len() as f64
 }
 
+/// Subtracts the mean from each value, and returns it.
+#[inline]
+pub fn centre(values: &mut [f64]) -> f64 {
+    let mean = mean(values);
+    values.iter_mut().for_each(|value| *value -= mean);
+    mean
+}
+
 /// The sum of squared deviations from the mean.
 pub fn sum_of_squares(values: &[f64]) -> f64 {
     let mean = mean(values);
@@ -67,6 +75,11 @@ pub fn quantile(sorted: &[f64], share: f64) -> f64 {
     below + position.fract() * (above - below)
 }
 
+/// The sign of the value that is furthest from 0, which settles the direction of an eigenvector.
+pub fn dominant_sign(values: impl Iterator<Item = f64>) -> f64 {
+    values.max_by(|one, other| one.abs().total_cmp(&other.abs())).map_or(1.0, f64::signum)
+}
+
 /// The values in rising order.
 pub fn sorted(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
     let mut values = Vec::from_iter(values);
@@ -76,7 +89,17 @@ pub fn sorted(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
 
 /// The median.
 pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
-    quantile(&sorted(values), 0.5)
+    let mut values = Vec::from_iter(values);
+    let count = values.len();
+    if count == 0 {
+        return f64::NAN;
+    }
+    let (lower, &mut middle, _) = values.select_nth_unstable_by(count / 2, f64::total_cmp);
+    if count % 2 == 1 {
+        middle
+    } else {
+        middle.midpoint(lower.iter().copied().fold(f64::NEG_INFINITY, f64::max))
+    }
 }
 
 /// The positions of the values, smallest value first. Equal values keep their order.
@@ -84,6 +107,12 @@ pub fn rising_order(values: &[f64]) -> Vec<usize> {
     let mut order = Vec::from_iter(0..values.len());
     order.sort_by(|&one, &other| values[one].total_cmp(&values[other]));
     order
+}
+
+/// The positions of the values, largest value first. Equal values keep their order.
+pub fn falling_order(values: &[f64]) -> Vec<usize> {
+    // Not a negation, which would tell 0 from -0.
+    rising_order(&Vec::from_iter(values.iter().map(|value| 0.0 - value)))
 }
 
 /// Ranks from 1, with equal values sharing the mean of their ranks.

@@ -63,6 +63,11 @@ impl CountTable {
         &self.features
     }
 
+    /// The numbers of samples and of features.
+    pub fn shape(&self) -> (usize, usize) {
+        (self.samples.len(), self.features.len())
+    }
+
     /// The abundances.
     pub fn values(&self) -> &Matrix {
         &self.values
@@ -70,24 +75,17 @@ impl CountTable {
 
     /// Each sample's total.
     pub fn depths(&self) -> Vec<f64> {
-        self.values.rows().map(|row| row.iter().sum()).collect()
+        self.values.row_sums()
     }
 
     /// For each feature, the number of samples in which it is above zero.
     pub fn occurrences(&self) -> Vec<usize> {
-        let mut occurrences = vec![0; self.features.len()];
-        for row in self.values.rows() {
-            for (count, &value) in occurrences.iter_mut().zip(row) {
-                *count += usize::from(value > 0.0);
-            }
-        }
-        occurrences
+        self.values.column_occurrences()
     }
 
     /// Whether every value is a whole number, as read counts are.
     pub fn holds_counts(&self) -> bool {
-        // The round trip also rules out numbers too large to count in.
-        self.values.values().iter().all(|&value| value as u64 as f64 == value)
+        self.values.holds_counts()
     }
 
     /// The IDs of the samples that `other` lacks.

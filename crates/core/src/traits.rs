@@ -1,4 +1,5 @@
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use crate::{DataError, Generator, Matrix, Partition, Seed};
 
@@ -146,6 +147,9 @@ pub trait Progress: Sync {
 
     /// Another `steps` steps are done, on any thread. Breaking cancels the calculation.
     fn advance(&self, steps: usize) -> ControlFlow<()>;
+
+    /// Judging by their first steps, the tasks to come will take about this long.
+    fn expect(&self, _remaining: Duration) {}
 }
 
 /// The [`Progress`] that shows nothing and never cancels.

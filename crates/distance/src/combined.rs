@@ -1,5 +1,4 @@
-use fearless_simd::Level;
-use ratiomics_core::{Objective, Partition, summary};
+use ratiomics_core::{Objective, Partition, simd, summary};
 
 use crate::Decomposition;
 use crate::decomposition::Moments;
@@ -33,8 +32,8 @@ impl CombinedObjective {
         let group = |members: Vec<usize>| Group {
             cloud: Cloud::new(members.len()),
             members,
-            median: MedianSearch::new(Level::new()),
-            trial: MedianSearch::new(Level::new()),
+            median: MedianSearch::new(simd::level()),
+            trial: MedianSearch::new(simd::level()),
         };
         Self {
             groups: groups.members().into_iter().map(group).collect(),

@@ -1,5 +1,4 @@
-use fearless_simd::Level;
-use ratiomics_core::{DataError, Matrix, Partition, Relabelling, Statistic, summary};
+use ratiomics_core::{DataError, Matrix, Partition, Relabelling, Statistic, simd, summary};
 
 use crate::decomposition::Moments;
 use crate::median::{Cloud, MedianSearch};
@@ -126,7 +125,7 @@ fn distances_to_centre(points: &Matrix, members: &[usize], centre: Centre) -> Ve
     for axis in 0..points.column_count() {
         cloud.push_axis(members.iter().map(|&sample| points[(sample, axis)]));
     }
-    let mut search = MedianSearch::new(Level::new());
+    let mut search = MedianSearch::new(simd::level());
     match centre {
         Centre::SpatialMedian => search.solve(&cloud),
         Centre::Centroid => search.start_at_centroid(&cloud),

@@ -1,7 +1,7 @@
 use std::ops::Range;
 
 use fearless_simd::{Level, SimdFloat, dispatch, f32x8, f64x8, prelude::*};
-use ratiomics_core::{Objective, Partition, summary};
+use ratiomics_core::{Objective, Partition, simd, summary};
 
 use crate::Decomposition;
 
@@ -50,7 +50,7 @@ impl EnergyObjective {
             block_count += members.len().div_ceil(BLOCK);
         }
         let mut objective = Self {
-            level: Level::new(),
+            level: simd::level(),
             groups: groups.clone(),
             slots,
             blocks,
@@ -208,7 +208,7 @@ mod tests {
             columns in matrices(Just(2), Just(150), -3.0..3.0),
             groups in partitions(150, 3, 1),
         ) {
-            let scores = [Level::new(), Level::baseline()].map(|level| {
+            let scores = [simd::level(), Level::baseline()].map(|level| {
                 let mut objective = EnergyObjective { level, ..EnergyObjective::new(&groups) };
                 objective.start(&[columns.row(0)]);
                 objective.load(columns.row(1));

@@ -112,9 +112,8 @@ impl Statistic for GroupStatistic {
     fn evaluate(&self, batch: &[Relabelling], (): &mut (), values: &mut [f64]) {
         let labellings =
             Vec::from_iter(batch.iter().map(|one| self.groups.relabelled(&one.sources)));
-        let indicators = Vec::from_iter(labellings.iter().flat_map(Partition::indicators));
-        let indicators = Matrix::new(indicators.len(), self.sample_count(), indicators.concat())
-            .expect("each indicator is whole");
+        let mut indicators = Matrix::zeros(0, self.sample_count());
+        labellings.iter().flat_map(Partition::indicators).for_each(|row| indicators.push_row(&row));
         let images = self.triangle.times(&indicators);
         let mut rows = indicators.rows().zip(images.rows());
         for (value, groups) in values.iter_mut().zip(&labellings) {

@@ -26,9 +26,9 @@ impl Kernel {
         if 2 * points.column_count() >= points.row_count() {
             return DistanceMatrix::euclidean(points).map(Self::of_distances);
         }
-        let (whole, mut axes) = (Partition::whole(points.row_count()), points.transposed());
-        (0..axes.row_count()).for_each(|axis| Basis::new(&whole).remove_from(axes.row_mut(axis)));
-        Ok(Self(Form::Points(axes.transposed())))
+        let mut centred = points.clone();
+        centred.centre_columns();
+        Ok(Self(Form::Points(centred)))
     }
 
     /// The number of samples.
@@ -54,6 +54,18 @@ impl Kernel {
                 .rows()
                 .map(|image| summary::dot(image, image))
                 .collect(),
+        }
+    }
+
+    /// G v for each row v of `vectors`. Each row must sum to 0.
+    pub(crate) fn images(&self, vectors: &Matrix) -> Matrix {
+        match &self.0 {
+            Form::Squares(squares) => {
+                let mut images = squares.symmetric_times(vectors).map(|sum| -0.5 * sum);
+                (0..images.row_count()).for_each(|row| _ = summary::centre(images.row_mut(row)));
+                images
+            }
+            Form::Points(points) => vectors.times(points.view()).times(points.view().transpose()),
         }
     }
 

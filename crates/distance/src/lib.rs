@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod axes;
 mod combined;
 mod decomposition;
 mod dispersion;
@@ -16,6 +17,7 @@ mod permanova;
 mod subsets;
 mod triangle;
 
+pub use axes::LeadingAxes;
 pub use combined::CombinedObjective;
 pub use decomposition::{Decomposition, disco, permanova};
 pub use dispersion::{Centre, Dispersion, Permdisp, permdisp};

@@ -42,8 +42,7 @@ impl Cloud {
         let start = self.coordinates.len();
         self.coordinates.extend(values);
         let axis = &mut self.coordinates[start..];
-        let mean = summary::mean(axis);
-        axis.iter_mut().for_each(|value| *value -= mean);
+        let mean = summary::centre(axis);
         let sum_of_squares = summary::sum_by(axis, |value| value * value);
         self.sums_of_squares.push(self.sum_of_squares() + sum_of_squares);
         self.coordinates.resize(start + self.fillers.len(), 0.0);
@@ -315,6 +314,7 @@ mod tests {
     use ratiomics_testkit::{assert_all_close, matrices, seeded};
 
     use super::*;
+    use ratiomics_core::simd;
 
     /// Coordinates with so many ties that the median is often a data point.
     fn points() -> impl Strategy<Value = Matrix> {
@@ -331,7 +331,7 @@ mod tests {
             for axis in 0..points.column_count() {
                 cloud.push_axis(points.column(axis));
             }
-            for level in [Level::new(), Level::baseline()] {
+            for level in [simd::level(), Level::baseline()] {
                 let mut search = MedianSearch::new(level);
                 search.solve(&cloud);
                 let gaps = Matrix::from_fn(cloud.size, points.column_count(), |point, axis| {

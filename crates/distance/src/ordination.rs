@@ -4,7 +4,7 @@ use ratiomics_core::{Matrix, summary};
 use crate::{DistanceError, DistanceMatrix};
 
 /// Axes whose eigenvalue is below this share of the largest are rounding.
-const NEGLIGIBLE: f64 = 1.5e-8;
+pub(crate) const NEGLIGIBLE: f64 = 1.5e-8;
 
 /// Samples as points, placed so as to reproduce their distances.
 ///
@@ -22,7 +22,7 @@ impl Ordination {
         Self { imaginary: Matrix::zeros(points.row_count(), 0), real: points }
     }
 
-    /// Principal coordinates (PCoA), longest axis first.
+    /// All principal coordinates (PCoA), longest axis first. For a few, see [`crate::Kernel::leading_axes`].
     pub fn principal(distances: &DistanceMatrix) -> Result<Self, DistanceError> {
         let samples = distances.sample_count();
         if samples > 10_000 {

@@ -1,7 +1,7 @@
 //! Distances between the rows of a table.
 
-use fearless_simd::{Level, dispatch};
-use ratiomics_core::{CountTable, Matrix, pairs, summary};
+use fearless_simd::dispatch;
+use ratiomics_core::{CountTable, Matrix, pairs, simd, summary};
 use ratiomics_phylo::Tree;
 use ratiomics_transform::closure;
 use rayon::prelude::*;
@@ -162,7 +162,7 @@ fn between_rows(
     values: &Matrix,
     distance: impl Fn((usize, &[f64]), (usize, &[f64])) -> f64 + Sync,
 ) -> Result<DistanceMatrix, DistanceError> {
-    let (samples, level) = (values.row_count(), Level::new());
+    let (samples, level) = (values.row_count(), simd::level());
     let mut condensed = vec![0.0; pairs::count(samples)];
     let mut rest = condensed.as_mut_slice();
     let mut rows =

@@ -104,10 +104,7 @@ impl Permanova {
     fn tables(&self, batch: &[Relabelling]) -> Vec<PermanovaTable> {
         let (samples, reduced) =
             (self.sample_count(), Basis::spanning(&self.strata, self.covariates.iter().cloned()));
-        let mut vectors = Vec::with_capacity(
-            batch.len() * samples * (self.covariates.len() + self.outcome.len()),
-        );
-        let mut counts = Vec::new();
+        let (mut vectors, mut counts) = (Matrix::zeros(0, samples), Vec::new());
         for relabelling in batch {
             let mut model = Basis::spanning(
                 &self.strata,
@@ -119,15 +116,12 @@ impl Permanova {
                 .for_each(|column| _ = model.push(relabelling.apply(column).collect()));
             counts.push((nuisances, model.columns().len() - nuisances));
             for column in model.columns() {
-                vectors.extend_from_slice(column);
+                vectors.push_row(column);
                 if !self.covariates.is_empty() {
-                    let start = vectors.len() - samples;
-                    reduced.remove_from(&mut vectors[start..]);
+                    reduced.remove_from(vectors.row_mut(vectors.row_count() - 1));
                 }
             }
         }
-        let vectors =
-            Matrix::new(vectors.len() / samples, samples, vectors).expect("each vector is whole");
         let mut sums = self.kernel.explained(&vectors).into_iter();
         let table = |(nuisances, terms): (usize, usize)| {
             let (nuisance, explained): (f64, f64) =

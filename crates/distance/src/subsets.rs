@@ -126,6 +126,7 @@ mod tests {
     use ratiomics_testkit::{assert_all_close, matrices, seeded};
 
     use super::*;
+    use ratiomics_core::simd;
 
     proptest! {
         #![proptest_config(seeded(100))]
@@ -137,7 +138,7 @@ mod tests {
             let term = |vector, i, k| triangle.values[pairs::index(samples, i, k)] * vectors[(vector, k)];
             let plain = Matrix::from_fn(vectors.row_count(), samples, |vector, i| (i + 1..samples).map(|k| term(vector, i, k)).sum());
             assert_all_close(triangle.times_any(&vectors).values(), plain.values(), 1e-12);
-            for level in [Level::new(), Level::baseline()] {
+            for level in [simd::level(), Level::baseline()] {
                 assert_all_close(Subsets::new(&vectors).unwrap().multiply(&triangle, level).values(), plain.values(), 1e-12);
             }
         }

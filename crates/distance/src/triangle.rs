@@ -2,8 +2,7 @@
 
 use faer::linalg::matmul::matmul;
 use faer::{Accum, MatMut, MatRef, Par};
-use fearless_simd::Level;
-use ratiomics_core::{Matrix, pairs, summary};
+use ratiomics_core::{Matrix, pairs, simd, summary};
 
 use crate::subsets::Subsets;
 
@@ -24,11 +23,22 @@ impl Triangle {
     pub fn times(&self, vectors: &Matrix) -> Matrix {
         // Tables pay off only when they are shared by many vectors.
         let subsets = (vectors.row_count() >= 64).then(|| Subsets::new(vectors)).flatten();
-        subsets
-            .map_or_else(|| self.times_any(vectors), |subsets| subsets.multiply(self, Level::new()))
+        subsets.map_or_else(
+            || self.times_any(vectors),
+            |subsets| subsets.multiply(self, simd::level()),
+        )
     }
 
     pub fn times_any(&self, vectors: &Matrix) -> Matrix {
+        self.multiply(vectors, false)
+    }
+
+    /// (U + Uᵀ) v for each row v of `vectors`.
+    pub fn symmetric_times(&self, vectors: &Matrix) -> Matrix {
+        self.multiply(vectors, true)
+    }
+
+    fn multiply(&self, vectors: &Matrix, is_mirrored: bool) -> Matrix {
         let (samples, count) = (self.samples, vectors.row_count());
         let (mut products, mut panel) = (Matrix::zeros(count, samples), vec![0.0; STRIP * samples]);
         for first in (0..samples.saturating_sub(1)).step_by(STRIP) {
@@ -38,17 +48,24 @@ impl Triangle {
                 line[..row].fill(0.0);
                 line[row..].copy_from_slice(&self.values[start..start + width - row]);
             }
+            let mut add = |panel: MatRef<f64>, from: usize, to: usize| {
+                let product =
+                    MatMut::from_row_major_slice_mut(products.values_mut(), count, samples);
+                let factor = vectors.view().subcols(from, panel.nrows());
+                matmul(
+                    product.subcols_mut(to, panel.ncols()),
+                    Accum::Add,
+                    factor,
+                    panel,
+                    1.0,
+                    Par::Seq,
+                );
+            };
             let panel = MatRef::from_row_major_slice(&panel[..height * width], height, width);
-            let product = MatMut::from_row_major_slice_mut(products.values_mut(), count, samples)
-                .subcols_mut(first, height);
-            matmul(
-                product,
-                Accum::Replace,
-                vectors.view().subcols(first + 1, width),
-                panel.transpose(),
-                1.0,
-                Par::Seq,
-            );
+            add(panel.transpose(), first + 1, first);
+            if is_mirrored {
+                add(panel, first, first + 1);
+            }
         }
         products
     }

@@ -66,6 +66,32 @@ fn permdisp_matches_betadisper() {
 }
 
 #[test]
+fn the_leading_axes_are_those_of_the_full_ordination() {
+    let wavy = Matrix::from_fn(300, 40, |i, j| ((i * (j + 2)) as f64).sin().abs());
+    let line = Matrix::from_fn(9, 1, |i, _| i as f64);
+    let check = |kernel: Kernel, distances: &DistanceMatrix| {
+        let (found, all) =
+            (kernel.leading_axes(5).unwrap(), Ordination::principal(distances).unwrap());
+        assert_eq!(found.shares.len(), all.real().column_count().min(5));
+        let total = distances.condensed().iter().map(|d| d * d).sum::<f64>()
+            / distances.sample_count() as f64;
+        for (axis, share) in found.shares.into_iter().enumerate() {
+            let [own, expected] = [&found.coordinates, all.real()]
+                .map(|axes| Vec::from_iter(axes.column(axis).map(f64::abs)));
+            assert_all_close(&own, &expected, 1e-4);
+            assert_close(share, expected.iter().map(|x| x * x / total).sum(), 1e-9);
+        }
+    };
+    let on_distances =
+        |distances: &DistanceMatrix| check(Kernel::of_distances(distances.clone()), distances);
+    for_each_oracle(|distances, _, _| on_distances(distances));
+    on_distances(&DistanceMatrix::bray_curtis(&wavy).unwrap());
+    for points in [wavy, line, Matrix::zeros(4, 3)] {
+        check(Kernel::of_points(&points).unwrap(), &DistanceMatrix::euclidean(&points).unwrap());
+    }
+}
+
+#[test]
 fn degenerate_data_has_finite_statistics() {
     let groups = Partition::new("aabb".chars());
     let scores = |column: &[f64]| {

@@ -1,4 +1,4 @@
-use ratiomics_core::{DataError, Matrix, summary};
+use ratiomics_core::{Matrix, summary};
 
 use crate::EvaluateError;
 
@@ -18,7 +18,9 @@ pub struct Pca {
 impl Pca {
     /// Finds at most this many `components`, given one row for each sample.
     pub fn new(values: &Matrix, components: usize) -> Result<Self, EvaluateError> {
-        let centred = centred(values, &column_means(values)?);
+        values.check_finite()?;
+        let mut centred = values.clone();
+        centred.centre_columns();
         let total = summary::dot(centred.values(), centred.values());
         if total == 0.0 {
             return Err(EvaluateError::NoVariation);
@@ -26,28 +28,12 @@ impl Pca {
         let svd = centred.view().thin_svd().map_err(|_| EvaluateError::NoConvergence)?;
         let singular = svd.S().column_vector().iter().take(components);
         let explained = Vec::from_iter(singular.map(|value| value * value / total));
-        let signs = Vec::from_iter((0..explained.len()).map(|k| sign(svd.V().col(k).iter())));
+        let signs = Vec::from_iter(
+            (0..explained.len()).map(|k| summary::dominant_sign(svd.V().col(k).iter().copied())),
+        );
         let loadings = Matrix::from_fn(values.column_count(), explained.len(), |j, k| {
             signs[k] * svd.V()[(j, k)]
         });
         Ok(Self { scores: centred.times(loadings.view()), loadings, explained })
     }
-}
-
-/// The sign of the value that is furthest from 0.
-pub(crate) fn sign<'a>(values: impl Iterator<Item = &'a f64>) -> f64 {
-    values.max_by(|one, other| one.abs().total_cmp(&other.abs())).map_or(1.0, |x| x.signum())
-}
-
-pub(crate) fn column_means(values: &Matrix) -> Result<Vec<f64>, DataError> {
-    values.check_finite()?;
-    let mut means = vec![0.0; values.column_count()];
-    for row in values.rows() {
-        means.iter_mut().zip(row).for_each(|(sum, value)| *sum += value);
-    }
-    Ok(means.into_iter().map(|sum| sum / values.row_count() as f64).collect())
-}
-
-pub(crate) fn centred(values: &Matrix, means: &[f64]) -> Matrix {
-    Matrix::from_fn(values.row_count(), means.len(), |i, j| values[(i, j)] - means[j])
 }

@@ -1,7 +1,6 @@
 use ratiomics_core::{DataError, Learner, Matrix, Partition, Seed, summary};
 
 use crate::EvaluateError;
-use crate::pca::{centred, column_means, sign};
 
 /// Partial least squares discriminant analysis, as R's caret does it: the features are centred but
 /// not scaled, and the probabilities are the softmax of the predicted class indicators.
@@ -44,11 +43,12 @@ impl Learner for PlsDa {
         let (samples, features, width) =
             (values.row_count(), values.column_count(), classes.part_count());
         DataError::check_shape("class labels", samples, classes.sample_count())?;
-        let indicators =
+        values.check_finite()?;
+        let mut indicators =
             Matrix::from_fn(samples, width, |i, k| f64::from(classes.parts()[i] as usize == k));
-        let (feature_means, class_shares) = (column_means(values)?, column_means(&indicators)?);
-        let (x, y) =
-            (centred(values, &feature_means), centred(&indicators, &class_shares).transposed());
+        let mut x = values.clone();
+        let (feature_means, class_shares) = (x.centre_columns(), indicators.centre_columns());
+        let y = indicators.transposed();
         let times = |matrix: &Matrix, vector: &[f64]| {
             Vec::from_iter(matrix.rows().map(|row| summary::dot(row, vector)))
         };
@@ -98,7 +98,9 @@ impl Learner for PlsDa {
     fn predict(&self, model: &PlsModel, values: &Matrix) -> Result<Matrix, EvaluateError> {
         DataError::check_shape("features", model.feature_means.len(), values.column_count())?;
         values.check_finite()?;
-        let predicted = centred(values, &model.feature_means).times(model.coefficients.view());
+        let mut centred = values.clone();
+        centred.subtract_from_columns(&model.feature_means);
+        let predicted = centred.times(model.coefficients.view());
         Ok(predicted.map_rows(model.class_shares.len(), |offsets, odds| {
             let largest = offsets.iter().copied().fold(0.0, f64::max);
             for ((odds, offset), share) in odds.iter_mut().zip(offsets).zip(&model.class_shares) {
@@ -118,6 +120,6 @@ impl Learner for PlsDa {
 /// The leading right singular vector.
 fn leading_direction(cross: &Matrix) -> Result<Vec<f64>, EvaluateError> {
     let svd = cross.view().thin_svd().map_err(|_| EvaluateError::NoConvergence)?;
-    let sign = sign(svd.V().col(0).iter());
+    let sign = summary::dominant_sign(svd.V().col(0).iter().copied());
     Ok(svd.V().col(0).iter().map(|value| sign * value).collect())
 }

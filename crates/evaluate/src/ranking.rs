@@ -1,6 +1,6 @@
 //! How well scores put the positives above the negatives.
 
-use ratiomics_core::summary;
+use ratiomics_core::{Partition, summary};
 use statrs::distribution::{ContinuousCDF, Normal};
 
 use crate::Interval;
@@ -9,21 +9,45 @@ use crate::interval::Z;
 /// The area under the ROC curve, with DeLong's interval: the chance that a positive scores above a
 /// negative, ties counting half. It needs two of each.
 pub fn auc(positives: &[f64], negatives: &[f64]) -> Option<Interval> {
+    let variance =
+        |values: &Vec<f64>| summary::standard_deviation(values).powi(2) / values.len() as f64;
+    let placements = placements(positives, negatives)?;
+    Some(area(&placements, placements.iter().map(variance).sum()))
+}
+
+/// [`auc`] where the samples come in clusters, such as subjects, with Obuchowski's (1997) interval.
+/// `clusters` divides the positives followed by the negatives, into at least two parts.
+pub fn clustered_auc(
+    positives: &[f64],
+    negatives: &[f64],
+    clusters: &Partition,
+) -> Option<Interval> {
+    let placements = placements(positives, negatives)?;
+    // What each sample adds to the area's error. A high negative lowers the area.
+    let influences = placements.iter().zip([1.0, -1.0]).flat_map(|(values, sign)| {
+        let mean = summary::mean(values);
+        values.iter().map(move |value| sign * (value - mean) / values.len() as f64)
+    });
+    let (sums, count) = (clusters.sums(influences), clusters.part_count() as f64);
+    let is_whole = clusters.sample_count() == positives.len() + negatives.len();
+    (is_whole && count > 1.0)
+        .then(|| area(&placements, summary::dot(&sums, &sums) * count / (count - 1.0)))
+}
+
+/// For each positive and each negative, the share of the other class below it.
+fn placements(positives: &[f64], negatives: &[f64]) -> Option<[Vec<f64>; 2]> {
     let ranks = summary::ranks(&[positives, negatives].concat());
-    // For each score, the share of the other class below it.
-    let placements = |pooled: &[f64], own: &[f64], others: usize| {
+    let among = |pooled: &[f64], own: &[f64], others: usize| {
         Vec::from_iter(pooled.iter().zip(summary::ranks(own)).map(|(a, b)| (a - b) / others as f64))
     };
     let (first, second) = ranks.split_at(positives.len());
-    let placements = [
-        placements(first, positives, negatives.len()),
-        placements(second, negatives, positives.len()),
-    ];
-    let variance =
-        |values: &Vec<f64>| summary::standard_deviation(values).powi(2) / values.len() as f64;
-    let error = placements.iter().map(variance).sum::<f64>().sqrt();
-    (positives.len().min(negatives.len()) >= 2)
-        .then(|| Interval::around(summary::mean(&placements[0]), Z * error).within(0.0, 1.0))
+    (positives.len().min(negatives.len()) >= 2).then(|| {
+        [among(first, positives, negatives.len()), among(second, negatives, positives.len())]
+    })
+}
+
+fn area(placements: &[Vec<f64>; 2], variance: f64) -> Interval {
+    Interval::around(summary::mean(&placements[0]), Z * variance.sqrt()).within(0.0, 1.0)
 }
 
 /// The area under the precision–recall curve, as the mean precision at the positives. Equal scores

@@ -1,7 +1,7 @@
 use ratiomics_core::{DataError, Learner, Matrix, Partition, Seed, folds, summary};
 use rayon::prelude::*;
 
-use crate::{Interval, auc};
+use crate::{Interval, auc, clustered_auc};
 
 /// Repeated cross-validation, stratified by class.
 ///
@@ -44,7 +44,7 @@ impl CrossValidation<'_> {
     /// The [`auc`] of each class against the rest: the mean over the classes and the repeats of the
     /// estimate and of each end of its interval.
     ///
-    /// The interval treats the samples as independent and the fits as fixed.
+    /// The interval treats the groups, or else the samples, as independent, and the fits as fixed.
     pub fn auc<L: Learner>(
         &self,
         learner: &L,
@@ -53,14 +53,20 @@ impl CrossValidation<'_> {
         seed: Seed,
     ) -> Result<Interval, L::Error> {
         let of_class = |predicted: &Matrix, class: usize| {
-            let scores = |is_it| {
-                let own = predicted
-                    .column(class)
-                    .zip(classes.parts())
-                    .filter(|&(_, &part)| (part as usize == class) == is_it);
-                Vec::from_iter(own.map(|(score, _)| score))
+            let (inside, outside): (Vec<_>, Vec<_>) = (0..classes.sample_count())
+                .partition(|&sample| classes.parts()[sample] as usize == class);
+            let [positives, negatives] = [&inside, &outside].map(|samples| {
+                Vec::from_iter(samples.iter().map(|&sample| predicted[(sample, class)]))
+            });
+            let found = match self.groups {
+                Some(groups) => clustered_auc(
+                    &positives,
+                    &negatives,
+                    &groups.select(&[inside, outside].concat()),
+                ),
+                None => auc(&positives, &negatives),
             };
-            auc(&scores(true), &scores(false)).ok_or(DataError::NoGroups)
+            found.ok_or(DataError::NoGroups)
         };
         let repeats = Self { repeats: self.repeats.max(1), ..*self }
             .predictions(learner, values, classes, seed)?;

@@ -77,6 +77,20 @@ fn auc_and_wilcoxon_match_on_tied_counts() {
 }
 
 #[test]
+fn copies_of_a_sample_do_not_narrow_the_clustered_interval() {
+    let [positives, negatives] =
+        [0.3, 0.0].map(|shift| Vec::from_iter((0..200).map(|i| shift + f64::from(i).sin())));
+    let subjects = Partition::new((0..800).map(|sample| sample % 200 + 200 * (sample / 400)));
+    let copied = clustered_auc(&positives.repeat(2), &negatives.repeat(2), &subjects);
+    assert_all_close(&ends(copied.unwrap()), &ends(auc(&positives, &negatives).unwrap()), 1e-4);
+
+    // A subject that is high in both classes, or low in both, tells little of their order.
+    let pairs =
+        clustered_auc(&positives, &negatives, &Partition::new((0..400).map(|sample| sample % 200)));
+    assert!(pairs.unwrap().high < copied.unwrap().high - 0.03);
+}
+
+#[test]
 fn intervals_match() {
     let expected = oracle("evaluate");
     for row in matrix(&expected["wilson"]).rows() {

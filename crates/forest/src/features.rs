@@ -21,6 +21,8 @@ pub struct Features {
     first_values: Vec<usize>,
     /// Feature by feature, the list of samples.
     pub(crate) lists: Vec<u16>,
+    /// For each entry, whether a smaller value follows, so that the list can be cut after it.
+    ends_tie: Vec<bool>,
     first_entries: Vec<u32>,
 }
 
@@ -43,6 +45,7 @@ impl Features {
             values: Vec::new(),
             first_values: vec![0],
             lists: Vec::new(),
+            ends_tie: Vec::new(),
             first_entries: vec![0],
         };
         let orders: Vec<_> = columns.values().par_chunks(samples).map(falling_order).collect();
@@ -60,12 +63,14 @@ impl Features {
         for (rank, tied) in (0..).zip(ties()) {
             self.values.push(column[tied[0] as usize]);
             tied.iter().for_each(|&sample| self.ranks[start + sample as usize] = rank);
+            self.ends_tie.extend((1..=tied.len()).map(|place| place == tied.len()));
         }
         self.values.push(lowest(column));
         self.first_values.push(self.values.len());
 
         self.lists.extend(order);
         self.lists.push(self.end_mark());
+        self.ends_tie.push(false);
         self.first_entries.push(self.lists.len() as u32);
     }
 
@@ -98,9 +103,30 @@ impl Features {
         &self.values[self.first_values[feature]..self.first_values[feature + 1]]
     }
 
+    pub(crate) fn mean_list_length(&self) -> usize {
+        self.ends_tie.len() / self.feature_count()
+    }
+
+    /// A feature's list without its end mark, and whether each entry ends a tie.
     #[inline]
-    pub(crate) fn value(&self, sample: u16, feature: usize) -> f64 {
-        self.values(feature)[usize::from(self.ranks(feature)[usize::from(sample)])]
+    pub(crate) fn list(&self, feature: usize) -> (&[u16], &[bool]) {
+        let span =
+            self.first_entries[feature] as usize..self.first_entries[feature + 1] as usize - 1;
+        (&self.lists[span.clone()], &self.ends_tie[span])
+    }
+
+    /// Reads the first cache lines of some lists. Here the loads overlap, whereas a pass down each
+    /// list would wait for them one at a time: a third of the time of a large forest.
+    #[inline]
+    pub(crate) fn preload(&self, features: &[u32]) {
+        let mut touched = 0;
+        for span in features.iter().map(|&feature| self.span(feature as usize)) {
+            for entry in [0, 64].map(|place| (span.start + place).min(span.end - 1) as usize) {
+                touched ^=
+                    self.lists[entry] ^ self.lists[entry + 32] ^ u16::from(self.ends_tie[entry]);
+            }
+        }
+        std::hint::black_box(touched);
     }
 
     /// Where a feature's list lies in `lists`.

@@ -1,10 +1,15 @@
 use ratiomics_core::{DataError, Matrix, Seed};
 use rayon::prelude::*;
 
-use crate::grow::{Grower, Recipe, runs};
+use crate::grow::{Grower, Recipe};
+use crate::sapling::Sink;
+use crate::split::Split;
 use crate::tally::Tally;
 use crate::tree::Tree;
 use crate::{Errors, Features, ForestError, Options, Response};
+
+/// Trees are grown in runs of this many: enough to share the setup, few enough to share out.
+const RUN: usize = 10;
 
 /// A fitted random forest.
 #[derive(Clone, Debug)]
@@ -24,29 +29,25 @@ impl Forest {
         seed: Seed,
     ) -> Result<Self, ForestError> {
         let recipe = Recipe::new(features, response, options)?;
-        let new_grower = || {
-            let mut grower = Grower::default();
-            grower.prepare(&recipe);
-            grower
+        let grow = |grower: &mut Grower, first: usize| {
+            let mut run = (Vec::new(), Tally::new(response));
+            grower.grow(
+                &recipe,
+                RUN.min(options.trees - first),
+                seed.child(first as u64),
+                &mut run,
+            );
+            run
         };
-        let grow = |grower: &mut Grower, (count, seed)| {
-            let mut trees = Vec::new();
-            grower.grow_run(&recipe, count, seed, &mut trees);
-            trees
-        };
-        let runs = Vec::from_iter(runs(options.trees, seed)).into_par_iter();
-        let trees: Vec<Tree> = runs.map_init(new_grower, grow).flatten_iter().collect();
-
-        let mut tally = Tally::new(response);
-        for tree in &trees {
-            let mut is_out = vec![false; features.sample_count()];
-            tree.out_of_bag.iter().for_each(|&sample| is_out[usize::from(sample)] = true);
-            for (sample, is_out) in (0..features.end_mark()).zip(is_out) {
-                let prediction = tree.predict(|feature| features.value(sample, feature));
-                for (target, &value) in prediction.iter().enumerate() {
-                    tally.add(target, sample.into(), is_out, value);
-                }
-            }
+        let runs: Vec<_> = (0..options.trees)
+            .into_par_iter()
+            .step_by(RUN)
+            .map_init(Grower::default, grow)
+            .collect();
+        let (mut trees, mut tally) = (Vec::new(), Tally::new(response));
+        for run in runs {
+            trees.extend(run.0);
+            tally.merge(&run.1);
         }
         Ok(Self {
             trees,
@@ -71,7 +72,7 @@ impl Forest {
             for tree in &self.trees {
                 means
                     .iter_mut()
-                    .zip(tree.predict(|feature| row[feature]))
+                    .zip(tree.predict(0, |_, split| row[split.feature] > split.threshold))
                     .for_each(|(sum, value)| *sum += value);
             }
             means.iter_mut().for_each(|sum| *sum /= self.trees.len() as f64);
@@ -93,27 +94,19 @@ impl Forest {
     }
 }
 
-/// Grows forests for their errors alone, on the calling thread, reusing its memory.
-#[derive(Debug, Default)]
-pub struct Workspace {
-    grower: Grower,
-}
+impl<A: Sink, B: Sink> Sink for (A, B) {
+    fn begin_tree(&mut self) {
+        self.0.begin_tree();
+        self.1.begin_tree();
+    }
 
-impl Workspace {
-    /// The [`Forest::errors`] of [`Forest::fit`], bit for bit, without storing a tree.
-    pub fn errors(
-        &mut self,
-        features: &Features,
-        response: &Response,
-        options: &Options,
-        seed: Seed,
-    ) -> Result<Errors, ForestError> {
-        let recipe = Recipe::new(features, response, options)?;
-        let mut tally = Tally::new(response);
-        self.grower.prepare(&recipe);
-        for (count, seed) in runs(options.trees, seed) {
-            self.grower.grow_run(&recipe, count, seed, &mut tally);
-        }
-        Ok(tally.errors(response))
+    fn split(&mut self, split: &Split) {
+        self.0.split(split);
+        self.1.split(split);
+    }
+
+    fn leaf(&mut self, prediction: &[f64], node: &[u64], drawn: &[u64]) {
+        self.0.leaf(prediction, node, drawn);
+        self.1.leaf(prediction, node, drawn);
     }
 }

@@ -1,40 +1,24 @@
-//! The one tree grower. What becomes of its nodes is up to a [`Sink`].
+//! Grows forests: one by itself, or sixteen side by side. What becomes of the nodes is up to a [`Sink`].
 
-use fearless_simd::{Level, dispatch};
-use rand::Rng;
-use ratiomics_core::{DataError, Generator, Seed};
+use fearless_simd::{Simd, dispatch};
+use ratiomics_core::simd::{self, LANES};
+use ratiomics_core::{DataError, Seed};
 
-use crate::node::Node;
-use crate::set::{divide, words_for};
-use crate::split::{Split, Splitter};
+use crate::random::Candidates;
+use crate::sapling::{Sapling, Sink};
+use crate::scan::Scan;
+use crate::split::Splitter;
+use crate::sweep::Sweep;
 use crate::{Features, ForestError, Options, Response, Splits};
 
-/// Trees are grown in runs of this many: enough to share the setup, few enough to share out.
-const RUN: usize = 10;
-
-/// The number of trees and the seed of each run of a forest.
-pub(crate) fn runs(trees: usize, seed: Seed) -> impl Iterator<Item = (usize, Seed)> {
-    (0..trees).step_by(RUN).map(move |first| (RUN.min(trees - first), seed.child(first as u64)))
-}
-
-/// Receives trees in preorder, with the side above each threshold first.
-pub(crate) trait Sink {
-    fn begin_tree(&mut self);
-    fn split(&mut self, split: &Split);
-
-    /// `node` is the set of all samples that reach the leaf, even those not in `drawn`, so their
-    /// predictions need no stored tree.
-    fn leaf(&mut self, prediction: &[f64], node: &[u64], drawn: &[u64]);
-}
-
 /// A forest's inputs, checked and with every default filled in.
+#[derive(Clone, Copy)]
 pub(crate) struct Recipe<'a> {
     pub features: &'a Features,
     pub response: &'a Response,
-    candidates: usize,
+    pub candidates: usize,
     leaf_size: usize,
     splits: Splits,
-    level: Level,
 }
 
 impl<'a> Recipe<'a> {
@@ -51,127 +35,122 @@ impl<'a> Recipe<'a> {
             candidates: options.candidates.unwrap_or(features.feature_count().isqrt()),
             leaf_size: options.leaf_size.unwrap_or(response.default_leaf_size()),
             splits: options.splits,
-            level: Level::new(),
         })
     }
 }
 
+/// Grows one forest at a time.
 #[derive(Debug, Default)]
 pub(crate) struct Grower {
+    sapling: Sapling,
     splitter: Splitter,
-    /// How often each sample is in the bootstrap.
-    draws: Vec<u32>,
-    /// The set of samples that are in it at all.
-    drawn: Vec<u64>,
-    /// A stack of the nodes yet to be grown, each a set of samples, drawn or not.
-    waiting: Vec<u64>,
-    /// The sum of each one's terms. Its length is the height of the stack.
-    sums: Vec<u64>,
-    /// The drawn samples of the present node.
-    in_bag: Vec<u64>,
-
-    /// All features, with the present node's candidates first.
-    pool: Vec<u32>,
-    means: Vec<f64>,
+    scan: Scan,
 }
 
 impl Grower {
-    pub fn prepare(&mut self, recipe: &Recipe) {
-        let samples = recipe.features.sample_count();
-        self.splitter.reserve(recipe.features, recipe.candidates);
-
-        self.draws.resize(samples, 0);
-        self.drawn.resize(words_for(samples), 0);
-        self.in_bag.resize(words_for(samples), 0);
-
-        self.means.resize(recipe.response.width(), 0.0);
-    }
-
-    /// Grows a run of trees, after [`Grower::prepare`]. Each run depends on nothing but its seed.
-    pub fn grow_run(&mut self, recipe: &Recipe, trees: usize, seed: Seed, sink: &mut impl Sink) {
-        self.pool.clear();
-        self.pool.extend(0..recipe.features.feature_count() as u32);
-        let mut generator = seed.generator();
-        (0..trees).for_each(|_| self.grow(recipe, &mut generator, sink));
-    }
-
-    fn grow(&mut self, recipe: &Recipe, generator: &mut Generator, sink: &mut impl Sink) {
-        let Recipe { features, response, level, .. } = *recipe;
-        sink.begin_tree();
-        self.bootstrap(generator);
-        self.sums.push(self.splitter.terms.start_tree(response, &self.draws));
-
-        let words = self.drawn.len();
-        while let Some(sum) = self.sums.pop() {
-            let top = self.sums.len() * words;
-            let node = self.waiting[top..].iter().zip(&self.drawn);
-            self.in_bag.iter_mut().zip(node).for_each(|(word, (node, drawn))| *word = node & drawn);
-            let node = Node::new(response, sum, &self.in_bag, &self.draws, &mut self.means);
-
-            let split = (node.size as usize > recipe.leaf_size && node.range > 0.0).then(|| {
-                let candidates = draw_candidates(&mut self.pool, recipe.candidates, generator);
-                self.splitter.lists.gather(level, features, candidates, &node);
-                let best = dispatch!(level, simd => self.splitter.score(simd, features, response, &node));
-                match recipe.splits {
-                    Splits::Best => dispatch!(level, simd => self.splitter.best(simd, features, candidates, best)),
-                    Splits::Random => self.splitter.random(features, candidates, &node, generator),
-                }
-            });
-            if let Some(split) = split.flatten() {
-                sink.split(&split);
-                self.sums.extend([sum.wrapping_sub(split.sum_above), split.sum_above]);
-                if self.waiting.len() < top + 2 * words {
-                    self.waiting.resize(top + 2 * words, 0);
-                }
-                let (below, above) = self.waiting[top..].split_at_mut(words);
-                dispatch!(level, simd => divide(simd, features.ranks(split.feature), split.rank, below, above));
-            } else {
-                response.decide(&mut self.means);
-                sink.leaf(&self.means, &self.waiting[top..top + words], &self.drawn);
+    /// Grows a run of trees, which depends on nothing but its seed.
+    pub fn grow(&mut self, recipe: &Recipe, trees: usize, seed: Seed, sink: &mut impl Sink) {
+        let (Self { sapling, splitter, scan }, level) = (self, simd::level());
+        let (Recipe { features, response, .. }, cost) = (*recipe, Scan::cost(recipe.features));
+        scan.reserve(features, recipe.candidates);
+        sapling.prepare(recipe, seed);
+        for _ in 0..trees {
+            sink.begin_tree();
+            sapling.plant(response);
+            scan.start_tree(response, sapling.draws());
+            while dispatch!(level, simd => advance(simd, sapling, splitter, recipe, cost, sink)) {
+                let (node, candidates) = sapling.node_with_candidates();
+                let split = scan.best(level, features, response, &node, candidates);
+                dispatch!(level, simd => sapling.settle(simd, split, recipe, sink));
             }
         }
     }
+}
 
-    /// Draws the samples, and puts the root on the stack.
-    fn bootstrap(&mut self, generator: &mut Generator) {
-        let (samples, draws) = (self.draws.len(), self.draws.as_mut_slice());
-        draws.fill(0);
-        for_each_random(samples, generator, |_, random| draws[scale(random, samples)] += 1);
-        self.drawn.fill(0);
-        self.waiting.clear();
-        self.waiting.resize(self.drawn.len(), 0);
-        for ((draws, drawn), root) in draws.chunks(64).zip(&mut self.drawn).zip(&mut self.waiting) {
-            *drawn = draws.iter().rev().fold(0, |word, &draws| word << 1 | u64::from(draws > 0));
-            *root = u64::MAX >> (64 - draws.len());
-        }
+/// Grows up to [`LANES`] forests on the same features, each in one lane of a [`Sweep`].
+///
+/// At each step their present nodes share one draw of candidates. Every node of a forest still gets a
+/// fresh draw, so each forest is exactly Breiman's. Sharing among the trees of one forest would not
+/// do: it makes them alike, and the forest's error a third more variable.
+#[derive(Debug, Default)]
+pub(crate) struct BatchGrower {
+    saplings: [Sapling; LANES],
+    splitter: Splitter,
+    sweep: Sweep,
+}
+
+impl BatchGrower {
+    /// Each forest depends on its own recipe and seed and on `shared`, and not on the others.
+    pub fn grow<K: Sink>(&mut self, forests: &mut [(Recipe, Seed, K)], trees: usize, shared: Seed) {
+        let Self { saplings, splitter, sweep } = self;
+        let Some(&(Recipe { features, candidates, .. }, ..)) = forests.first() else { return };
+        sweep.prepare(&Vec::from_iter(forests.iter().map(|(recipe, ..)| recipe.response)));
+        saplings
+            .iter_mut()
+            .zip(&*forests)
+            .for_each(|(sapling, (recipe, seed, _))| sapling.prepare(recipe, *seed));
+        let (mut pool, mut generator) = (Candidates::default(), shared.generator());
+        pool.reset(features.feature_count(), candidates);
+
+        let (mut unplanted, cost) = ([trees; LANES], Sweep::cost(features));
+        dispatch!(simd::level(), simd => loop {
+            let mut waits = [false; LANES];
+            for (lane, (sapling, (recipe, _, sink))) in saplings.iter_mut().zip(&mut *forests).enumerate() {
+                loop {
+                    waits[lane] = advance(simd, sapling, splitter, recipe, cost, sink);
+                    if waits[lane] || unplanted[lane] == 0 {
+                        break;
+                    }
+                    unplanted[lane] -= 1;
+                    sink.begin_tree();
+                    sapling.plant(recipe.response);
+                    sweep.set_tree(lane, sapling.draws());
+                }
+                if waits[lane] {
+                    sweep.set_node(lane, &sapling.node(), recipe.response);
+                }
+            }
+            if !waits.contains(&true) {
+                break;
+            }
+            sweep.run(simd, features, pool.draw(&mut generator));
+            for (lane, (sapling, (recipe, _, sink))) in saplings.iter_mut().zip(&mut *forests).enumerate() {
+                if waits[lane] {
+                    sapling.settle(simd, sweep.split(lane, features, recipe.response), recipe, sink);
+                }
+            }
+        });
     }
 }
 
-/// A partial Fisher–Yates shuffle.
-#[inline(never)]
-fn draw_candidates<'a>(pool: &'a mut [u32], count: usize, generator: &mut Generator) -> &'a [u32] {
-    for_each_random(count, generator, |place, random| {
-        pool.swap(place, place + scale(random, pool.len() - place))
-    });
-    &pool[..count]
-}
-
-/// Calls `visit` with each index and 32 random bits. Drawing is a tenth of a small tree's time, so
-/// both halves of each of the generator's numbers are used.
+/// Grows a tree up to the next node that is worth a kernel of this `cost` for each candidate. Says
+/// false once the tree is grown.
 #[inline(always)]
-fn for_each_random(count: usize, generator: &mut Generator, mut visit: impl FnMut(usize, u32)) {
-    for pair in 0..count / 2 {
-        let bits = generator.next_u64();
-        visit(2 * pair, bits as u32);
-        visit(2 * pair + 1, (bits >> 32) as u32);
+fn advance<S: Simd>(
+    simd: S,
+    sapling: &mut Sapling,
+    splitter: &mut Splitter,
+    recipe: &Recipe,
+    cost: usize,
+    sink: &mut impl Sink,
+) -> bool {
+    let Recipe { features, response, .. } = *recipe;
+    while sapling.next_node(response) {
+        let node = sapling.node();
+        let split = match recipe.splits {
+            _ if node.size as usize <= recipe.leaf_size || node.range == 0.0 => None,
+            Splits::Best if cost <= Splitter::cost(&node) => return true,
+            Splits::Best => {
+                let (node, candidates) = sapling.node_with_candidates();
+                splitter.best(features, response, &node, candidates)
+            }
+            Splits::Random => {
+                let seed = sapling.draw_seed();
+                let (node, candidates) = sapling.node_with_candidates();
+                splitter.random(features, response, &node, candidates, seed)
+            }
+        };
+        sapling.settle(simd, split, recipe, sink);
     }
-    if count % 2 == 1 {
-        visit(count - 1, generator.next_u32());
-    }
-}
-
-/// A number below `bound`, uniform to one part in 2³² / `bound`.
-#[inline(always)]
-fn scale(random: u32, bound: usize) -> usize {
-    ((u64::from(random) * bound as u64) >> 32) as usize
+    false
 }

@@ -4,6 +4,7 @@ use rand::seq::SliceRandom;
 use ratiomics_core::{DataError, Seed};
 use rayon::prelude::*;
 
+use crate::split::Split;
 use crate::tree::Tree;
 use crate::{Features, Forest, ForestError};
 
@@ -65,6 +66,9 @@ impl Forest {
     }
 
     /// The rise in one tree's error for each feature that it uses.
+    ///
+    /// Shuffling a feature changes a prediction only if the donor's value takes the other side at
+    /// some fork on the sample's own path, so only those forks are followed up.
     fn rises(
         &self,
         tree: &Tree,
@@ -72,30 +76,43 @@ impl Forest {
         seed: Seed,
         counted: impl Fn(usize) -> bool,
     ) -> Vec<(usize, f64)> {
-        let samples =
-            tree.out_of_bag.iter().enumerate().filter(|&(_, &sample)| counted(sample.into()));
-        let samples = Vec::from_iter(samples.map(|(place, &sample)| (place, sample)));
-        // The mean error when `shuffled` takes its values from the `donors`.
-        let error = |shuffled: Option<usize>, donors: &[u16]| {
-            let losses = samples.iter().map(|&(place, sample)| {
+        let used = Vec::from_iter(BTreeSet::from_iter(tree.splits().map(|split| split.feature)));
+        let (mut generator, count) = (seed.generator(), tree.out_of_bag.len());
+        let mut donors = tree.out_of_bag.repeat(used.len());
+        donors.chunks_mut(count.max(1)).for_each(|donors| donors.shuffle(&mut generator));
+        let is_above = |split: &Split, sample: u16| {
+            features.ranks(split.feature)[usize::from(sample)] < split.rank
+        };
+
+        let (mut rises, mut departures, mut samples) =
+            (vec![0.0; used.len()], Vec::<(usize, usize, u16)>::new(), 0_u32);
+        for (place, &sample) in
+            tree.out_of_bag.iter().enumerate().filter(|&(_, &sample)| counted(sample.into()))
+        {
+            let loss = |prediction| self.response.loss(sample.into(), prediction);
+            let intact = loss(tree.predict(0, |node, split| {
+                let (slot, own) = (
+                    used.partition_point(|&feature| feature < split.feature),
+                    is_above(split, sample),
+                );
+                let donor = donors[slot * count + place];
+                if is_above(split, donor) != own
+                    && departures.iter().all(|&(other, ..)| other != slot)
+                {
+                    departures.push((slot, node, donor));
+                }
+                own
+            }));
+            for (slot, node, donor) in departures.drain(..) {
                 let source =
-                    |feature| if Some(feature) == shuffled { donors[place] } else { sample };
-                self.response.loss(
-                    sample.into(),
-                    tree.predict(|feature| features.value(source(feature), feature)),
-                )
-            });
-            losses.sum::<f64>() / samples.len().max(1) as f64
-        };
-        let (mut donors, mut generator) = (tree.out_of_bag.clone(), seed.generator());
-        let intact = error(None, &donors);
-        let rise = |feature| {
-            donors.shuffle(&mut generator);
-            (feature, error(Some(feature), &donors) - intact)
-        };
-        BTreeSet::from_iter(tree.splits().map(|split| split.feature))
-            .into_iter()
-            .map(rise)
+                    |split: &Split| if split.feature == used[slot] { donor } else { sample };
+                rises[slot] +=
+                    loss(tree.predict(node, |_, split| is_above(split, source(split)))) - intact;
+            }
+            samples += 1;
+        }
+        used.into_iter()
+            .zip(rises.into_iter().map(|rise| rise / f64::from(samples.max(1))))
             .collect()
     }
 }

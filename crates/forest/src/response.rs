@@ -1,4 +1,4 @@
-use ratiomics_core::{Matrix, Partition};
+use ratiomics_core::{Matrix, Partition, summary};
 
 use crate::ForestError;
 
@@ -18,19 +18,36 @@ pub struct Response {
     pub(crate) kind: Kind,
     /// One row for each class, or a single one for numbers and for the second of two classes.
     pub(crate) targets: Matrix,
+    /// For two classes, the target as whole numbers.
+    pub(crate) cases: Vec<u32>,
+    /// The median of the targets, and their range about it.
+    origin: f64,
+    pub(crate) unit: f64,
 }
 
 impl Response {
+    fn new(kind: Kind, targets: Matrix) -> Self {
+        let origin = summary::median(targets.values().iter().copied());
+        let unit =
+            targets.values().iter().map(|value| (value - origin).abs()).fold(1e-150, f64::max);
+        let cases = targets.values().iter().map(|&value| u32::from(value > 0.0)).collect();
+        Self { kind, targets, cases, origin, unit }
+    }
+
+    /// A target in single precision, which is enough to choose a cut, whatever its origin and scale.
+
+    #[inline(always)]
+    pub(crate) fn to_rough(&self, value: f64) -> f32 {
+        ((value - self.origin) / self.unit) as f32
+    }
+
     /// The probability of each class. The error is the Brier score, and half of it for two classes.
     pub fn probability(classes: &Partition) -> Self {
         let first = usize::from(classes.part_count() <= 2);
         let indicator =
             |row, sample: usize| f64::from(classes.parts()[sample] as usize == first + row);
         let rows = classes.part_count().max(2) - first;
-        Self {
-            kind: Kind::Probability,
-            targets: Matrix::from_fn(rows, classes.sample_count(), indicator),
-        }
+        Self::new(Kind::Probability, Matrix::from_fn(rows, classes.sample_count(), indicator))
     }
 
     /// The class, by the trees' votes. The error is the share misclassified.
@@ -42,7 +59,7 @@ impl Response {
     pub fn regression(values: &[f64]) -> Result<Self, ForestError> {
         let column = Matrix::new(values.len(), 1, values.to_vec())?;
         column.check_finite()?;
-        Ok(Self { kind: Kind::Regression, targets: column.transposed() })
+        Ok(Self::new(Kind::Regression, column.transposed()))
     }
 
     pub(crate) fn sample_count(&self) -> usize {

@@ -1,23 +1,13 @@
-//! Finds the best split of a node among its candidate features.
+//! Splits, and the search for one in a single node.
 //!
-//! With the response centred in the node, let C be its sum and L the number of draws above a cut,
-//! out of W in all. The cut lowers the sum of squares by W C² / (L (W − L)).
+//! With a target centred in the node, let C be its sum and L the number of draws above a cut, out
+//! of W in all. The cut lowers the sum of squares by W C² / (L (W − L)).
 
-use std::hint::select_unpredictable;
-
-use fearless_simd::{f32x16, i32x16, prelude::*, u16x16, u64x8};
 use rand::RngExt;
-use ratiomics_core::Generator;
+use ratiomics_core::Seed;
 
-use crate::gather::Lists;
-use crate::node::{Node, Terms};
-use crate::{Features, Response};
-
-const LANES: usize = 16;
-/// The gain of a place where no cut is possible.
-const NO_CUT: f32 = -1.0;
-/// After this many best cuts that part a tie, the data are taken to be full of ties.
-const MOST_ATTEMPTS: usize = 5;
+use crate::node::{Counts, Node};
+use crate::{Features, Response, set};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Split {
@@ -27,229 +17,152 @@ pub(crate) struct Split {
     pub rank: u16,
     /// The fall in the targets' sum of squares.
     pub gain: f64,
-    /// The sum of the [`Terms`] above the threshold.
-    pub sum_above: u64,
+    /// The draws above the threshold, if the search happens to know them.
+    pub above: Option<Counts>,
 }
 
+impl Split {
+    /// The cut midway between the values of two ranks.
+    #[inline(always)]
+    pub fn between(features: &Features, feature: usize, above: u16, below: u16, gain: f64) -> Self {
+        let values = &features.values(feature)[usize::from(above)..=usize::from(below)];
+        let (high, low) = (values[0], values[values.len() - 1]);
+        // Between neighbouring floats, the midpoint may round up.
+        let threshold = Some(high.midpoint(low)).filter(|&middle| middle < high).unwrap_or(low);
+        // Samples outside the node may lie between the two.
+        let rank = above + values.partition_point(|&value| value > threshold) as u16;
+        Self { feature, threshold, rank, gain, above: None }
+    }
+}
+
+/// Searches a small node of a large study, in time that depends on the node's size and not on the study's.
 #[derive(Debug, Default)]
 pub(crate) struct Splitter {
-    pub lists: Lists,
-    pub terms: Terms,
-    /// The sums of the terms along each list.
-    sums: Vec<u64>,
-    /// The gain of a cut after each entry, up to a factor.
-    gains: Vec<f32>,
-    /// What turns those into gains.
-    factor: f64,
+    samples: Vec<u16>,
+    /// A rank above a sample.
+    keys: Vec<u32>,
+    side: Side,
+}
+
+/// The draws above a cut.
+#[derive(Debug, Default)]
+struct Side {
+    size: f64,
+    sums: Vec<f64>,
+}
+
+impl Side {
+    fn clear(&mut self, node: &Node) {
+        self.size = 0.0;
+        self.sums.clear();
+        self.sums.resize(node.means.len(), 0.0);
+    }
+
+    #[inline]
+    fn add(&mut self, sample: usize, node: &Node, response: &Response) {
+        let draws = f64::from(node.draws[sample]);
+        self.size += draws;
+        for (target, (sum, mean)) in self.sums.iter_mut().zip(node.means).enumerate() {
+            *sum += draws * (response.targets[(target, sample)] - mean);
+        }
+    }
+
+    #[inline]
+    fn gain(&self, node: &Node) -> f64 {
+        let (whole, squares) = (f64::from(node.size), self.sums.iter().map(|sum| sum * sum));
+        whole * squares.sum::<f64>() / (self.size * (whole - self.size))
+    }
 }
 
 impl Splitter {
-    pub fn reserve(&mut self, features: &Features, candidates: usize) {
-        self.lists.reserve(features, candidates);
-        self.sums.resize(self.lists.samples.len(), 0);
-        self.gains.resize(self.lists.samples.len(), 0.0);
+    /// Roughly the cycles that [`Splitter::best`] takes for each candidate.
+    pub fn cost(node: &Node) -> usize {
+        40 + 12 * node.size as usize
     }
 
-    /// Scores a cut after every entry of the lists, even between ties, and returns the best score.
-    #[inline(always)]
-    pub fn score<S: Simd>(
+    fn list(&mut self, node: &Node) {
+        self.samples.clear();
+        set::for_each(node.set, |sample| self.samples.push(sample as u16));
+    }
+
+    /// The best cut that parts no tie; the first of equals.
+    pub fn best(
         &mut self,
-        simd: S,
         features: &Features,
         response: &Response,
         node: &Node,
-    ) -> f32 {
-        let padded = self.lists.len.next_multiple_of(LANES);
-        let (zero, no_cut) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, NO_CUT));
-        let mut best = no_cut;
-
-        for target in 0..response.width() {
-            let (unit, mean) = self.terms.start_target(response, node, target);
-            self.factor = f64::from(node.size) * unit * unit;
-            self.sum_along_lists(features.end_mark());
-
-            let sums = self.sums[..padded].as_chunks::<LANES>().0;
-            let gains = self.gains[..padded].as_chunks_mut::<LANES>().0;
-            for (sums, gains) in sums.iter().zip(gains) {
-                let low: i32x16<S> = u64x8::from_slice(simd, &sums[..8]).bitcast();
-                let (draws, sum) =
-                    low.deinterleave(u64x8::from_slice(simd, &sums[8..]).bitcast::<i32x16<S>>());
-                let draws: f32x16<S> = draws.to_float();
-                let centred = draws.mul_add(-mean as f32, sum.to_float::<f32x16<S>>());
-                let balance = draws * (f32x16::splat(simd, node.size as f32) - draws);
-
-                let earlier = if target == 0 { zero } else { f32x16::load_array_ref(simd, gains) };
-                let gain =
-                    balance.simd_eq(zero).select(no_cut, earlier + centred * centred / balance);
-                gain.store_array(gains);
-                best = best.max(gain);
-            }
-        }
-        best.reduce_max()
-    }
-
-    /// Running sums that start afresh, at 0, at each end mark.
-    ///
-    /// Each sum waits for the one before, so the two halves of the buffer are run side by side. The
-    /// list that straddles the middle is then mended.
-    #[inline(always)]
-    fn sum_along_lists(&mut self, end_mark: u16) {
-        let (len, terms) = (self.lists.len, &*self.terms.0);
-        self.lists.samples[len..len + LANES].fill(end_mark);
-        let add = |sum: &mut u64, sample: u16| {
-            *sum = select_unpredictable(
-                sample == end_mark,
-                0,
-                sum.wrapping_add(terms[usize::from(sample)]),
-            );
-            *sum
-        };
-        let padded = len.next_multiple_of(LANES);
-        let (early, late) = self.lists.samples[..padded].split_at(padded / 2);
-        let (early_sums, late_sums) = self.sums[..padded].split_at_mut(padded / 2);
-        let (mut first, mut second) = (0, 0);
-        let samples = early.as_chunks::<8>().0.iter().zip(late.as_chunks::<8>().0);
-        let sums =
-            early_sums.as_chunks_mut::<8>().0.iter_mut().zip(late_sums.as_chunks_mut::<8>().0);
-        for ((early, late), (early_sums, late_sums)) in samples.zip(sums) {
-            for place in 0..8 {
-                early_sums[place] = add(&mut first, early[place]);
-                late_sums[place] = add(&mut second, late[place]);
-            }
-        }
-        for (_, sum) in late.iter().zip(late_sums).take_while(|&(&sample, _)| sample != end_mark) {
-            *sum = sum.wrapping_add(first);
-        }
-    }
-
-    /// The best cut that parts no tie, midway between the values on either side.
-    ///
-    /// Few lists ever hold the best score, so ties are looked for only in those that do.
-    #[inline(always)]
-    pub fn best<S: Simd>(
-        &mut self,
-        simd: S,
-        features: &Features,
         candidates: &[u32],
-        mut best: f32,
     ) -> Option<Split> {
-        let mut attempts = 0;
-        while best >= 0.0 {
-            let (entry, candidate) = self.find(simd, features.end_mark(), best);
-            let feature = candidates[candidate] as usize;
-            let (ranks, values) = (features.ranks(feature), features.values(feature));
-            let rank = |entry: usize| usize::from(ranks[usize::from(self.lists.samples[entry])]);
-            if rank(entry) != rank(entry + 1) {
-                let (above, below) = (values[rank(entry)], values[rank(entry + 1)]);
-                // Between neighbouring floats, the midpoint may round up.
-                let threshold =
-                    Some(above.midpoint(below)).filter(|&middle| middle < above).unwrap_or(below);
-                return Some(self.split(features, feature, entry, threshold));
+        self.list(node);
+        self.keys.resize(self.samples.len() + 1, 0);
+        let mut best: Option<(f64, usize, u16, u16)> = None;
+        for feature in candidates.iter().map(|&feature| feature as usize) {
+            let ranks = features.ranks(feature);
+            // Only the samples above the lowest value are sorted. One key then stands for the rest.
+            let (lowest, mut count) = (ranks[usize::from(features.end_mark())], 0);
+            for &sample in &self.samples {
+                let rank = ranks[usize::from(sample)];
+                self.keys[count] = u32::from(rank) << 16 | u32::from(sample);
+                count += usize::from(rank != lowest);
             }
-            attempts += 1;
-            if attempts < MOST_ATTEMPTS {
-                let before = self.lists.samples[..entry]
-                    .iter()
-                    .rposition(|&sample| sample == features.end_mark());
-                self.bar_ties(
-                    features,
-                    &candidates[candidate..=candidate],
-                    before.map_or(0, |end| end + 1),
-                );
-            } else {
-                self.bar_ties(features, candidates, 0);
-            }
-            let mut most = f32x16::splat(simd, NO_CUT);
-            for gains in self.gains[..self.lists.len.next_multiple_of(LANES)].as_chunks().0 {
-                most = most.max(f32x16::load_array_ref(simd, gains));
-            }
-            best = most.reduce_max();
-        }
-        None
-    }
-
-    /// The first entry with this score, and which candidate's list it is in.
-    #[inline(always)]
-    fn find<S: Simd>(&self, simd: S, end_mark: u16, score: f32) -> (usize, usize) {
-        let (mut entry, mut candidate) = (0, 0);
-        for (gains, samples) in
-            self.gains.as_chunks::<LANES>().0.iter().zip(self.lists.samples.as_chunks().0)
-        {
-            let is_found = f32x16::load_array_ref(simd, gains).simd_eq(score).to_bitmask();
-            let is_end = u16x16::load_array_ref(simd, samples).simd_eq(end_mark).to_bitmask();
-            if is_found != 0 {
-                let lane = is_found.trailing_zeros();
-                return (
-                    entry + lane as usize,
-                    candidate + (is_end & ((1 << lane) - 1)).count_ones() as usize,
-                );
-            }
-            (entry, candidate) = (entry + LANES, candidate + is_end.count_ones() as usize);
-        }
-        unreachable!("the score is one of the gains")
-    }
-
-    /// Forbids the cuts between equal values in the lists of `candidates`, which begin at `entry`.
-    fn bar_ties(&mut self, features: &Features, candidates: &[u32], entry: usize) {
-        let mut cuts = self.lists.samples[entry..].windows(2).zip(&mut self.gains[entry..]);
-        for &feature in candidates {
-            let ranks = features.ranks(feature as usize);
-            for (pair, gain) in cuts.by_ref().take_while(|(pair, _)| pair[0] != features.end_mark())
-            {
-                let is_tie = ranks[usize::from(pair[0])] == ranks[usize::from(pair[1])];
-                *gain = select_unpredictable(is_tie, NO_CUT, *gain);
+            self.keys[..count].sort_unstable();
+            self.keys[count] = u32::from(lowest) << 16;
+            self.side.clear(node);
+            for &[key, next] in self.keys[..self.samples.len().min(count + 1)].array_windows() {
+                self.side.add(usize::from(key as u16), node, response);
+                let (above, below, gain) =
+                    ((key >> 16) as u16, (next >> 16) as u16, self.side.gain(node));
+                if best.is_none_or(|(most, ..)| gain > most) && above != below {
+                    best = Some((gain, feature, above, below));
+                }
             }
         }
+        best.map(|(gain, feature, above, below)| {
+            Split::between(features, feature, above, below, gain)
+        })
     }
 
     /// The best of one uniform threshold for each candidate.
     pub fn random(
-        &self,
+        &mut self,
         features: &Features,
-        candidates: &[u32],
+        response: &Response,
         node: &Node,
-        generator: &mut Generator,
+        candidates: &[u32],
+        seed: Seed,
     ) -> Option<Split> {
-        let distinct = node.set.iter().map(|word| word.count_ones() as usize).sum::<usize>();
-        let (mut best, mut start) = (None::<(u32, usize, f64)>, 0);
-        let lists =
-            self.lists.samples[..self.lists.len].split(|&sample| sample == features.end_mark());
-        for (list, &feature) in lists.zip(candidates) {
-            // The end mark's rank counts only if the node has samples at the lowest value.
-            let samples = &self.lists.samples[start..][..distinct.min(list.len() + 1)];
-            let value = |&sample: &u16| features.value(sample, feature as usize);
-            let (highest, lowest) = (value(&samples[0]), value(&samples[samples.len() - 1]));
-            let share: f64 = generator.random();
+        self.list(node);
+        let mut generator = seed.generator();
+        let mut best: Option<Split> = None;
+        for feature in candidates.iter().map(|&feature| feature as usize) {
+            let (ranks, values) = (features.ranks(feature), features.values(feature));
+            let own = self.samples.iter().map(|&sample| ranks[usize::from(sample)]);
+            let (first, last) =
+                own.fold((u16::MAX, 0), |(first, last), rank| (first.min(rank), last.max(rank)));
+            if first == last {
+                continue;
+            }
+            let (highest, lowest, share) =
+                (values[usize::from(first)], values[usize::from(last)], generator.random::<f64>());
             let threshold =
                 (lowest * (1.0 - share) + highest * share).min(highest.next_down()).max(lowest);
-            if highest > lowest {
-                let entry = start + samples.partition_point(|sample| value(sample) > threshold) - 1;
-                if best.is_none_or(|(_, best, _)| self.gains[entry] > self.gains[best]) {
-                    best = Some((feature, entry, threshold));
-                }
-            }
-            start += list.len() + 1;
-        }
-        best.map(|(feature, entry, threshold)| {
-            self.split(features, feature as usize, entry, threshold)
-        })
-    }
+            let rank = values.partition_point(|&value| value > threshold) as u16;
 
-    /// Samples outside the node may lie between the ranks on either side of the cut.
-    #[inline(always)]
-    fn split(&self, features: &Features, feature: usize, entry: usize, threshold: f64) -> Split {
-        let rank = |entry: usize| {
-            usize::from(features.ranks(feature)[usize::from(self.lists.samples[entry])])
-        };
-        let above = rank(entry);
-        let between = &features.values(feature)[above..rank(entry + 1)];
-        Split {
-            feature,
-            threshold,
-            rank: (above + between.partition_point(|&value| value > threshold)) as u16,
-            gain: f64::from(self.gains[entry]) * self.factor,
-            sum_above: self.sums[entry],
+            self.side.clear(node);
+            for sample in self
+                .samples
+                .iter()
+                .map(|&sample| usize::from(sample))
+                .filter(|&sample| ranks[sample] < rank)
+            {
+                self.side.add(sample, node, response);
+            }
+            let gain = self.side.gain(node);
+            if best.is_none_or(|best| gain > best.gain) {
+                best = Some(Split { feature, threshold, rank, gain, above: None });
+            }
         }
+        best
     }
 }
 

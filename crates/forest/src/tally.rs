@@ -1,6 +1,6 @@
 use ratiomics_core::summary;
 
-use crate::grow::Sink;
+use crate::sapling::Sink;
 use crate::split::Split;
 use crate::{Response, set};
 
@@ -46,16 +46,24 @@ struct Sum {
     trees: f64,
 }
 
+impl Sum {
+    #[inline(always)]
+    fn add(&mut self, predictions: f64, trees: f64) {
+        *self = Self { predictions: self.predictions + predictions, trees: self.trees + trees };
+    }
+}
+
 impl Tally {
     pub fn new(response: &Response) -> Self {
         let samples = response.sample_count();
         Self { samples, sums: vec![Default::default(); samples * response.width()] }
     }
 
-    #[inline(always)]
-    pub fn add(&mut self, target: usize, sample: usize, is_out_of_bag: bool, prediction: f64) {
-        let sum = &mut self.sums[target * self.samples + sample][usize::from(is_out_of_bag)];
-        *sum = Sum { predictions: sum.predictions + prediction, trees: sum.trees + 1.0 };
+    /// Adds the trees of another run.
+    pub fn merge(&mut self, other: &Self) {
+        for (sum, other) in self.sums.as_flattened_mut().iter_mut().zip(other.sums.as_flattened()) {
+            sum.add(other.predictions, other.trees);
+        }
     }
 
     fn sums_of(&self, sample: usize) -> impl Iterator<Item = &[Sum; 2]> {
@@ -104,8 +112,9 @@ impl Sink for Tally {
     #[inline(always)]
     fn leaf(&mut self, prediction: &[f64], node: &[u64], drawn: &[u64]) {
         for (target, &value) in prediction.iter().enumerate() {
-            set::for_each_with(node, drawn, |sample, is_drawn| {
-                self.add(target, sample, !is_drawn, value)
+            let sums = &mut self.sums[target * self.samples..];
+            set::for_each(node, |sample| {
+                sums[sample][usize::from(!set::contains(drawn, sample))].add(value, 1.0)
             });
         }
     }

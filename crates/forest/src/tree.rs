@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use crate::grow::Sink;
+use crate::sapling::Sink;
 use crate::set;
 use crate::split::Split;
 
@@ -22,13 +22,16 @@ enum Node {
 }
 
 impl Tree {
-    /// The prediction for a sample, given its value for each feature.
-    pub fn predict(&self, value: impl Fn(usize) -> f64) -> &[f64] {
-        let mut node = 0;
+    /// The prediction that is reached from `node`. `is_above` is asked at each fork on the way.
+    pub fn predict(
+        &self,
+        mut node: usize,
+        mut is_above: impl FnMut(usize, &Split) -> bool,
+    ) -> &[f64] {
         loop {
             node = match &self.nodes[node] {
                 Node::Leaf { prediction } => return &self.predictions[prediction.clone()],
-                Node::Fork { split, .. } if value(split.feature) > split.threshold => node + 1,
+                Node::Fork { split, .. } if is_above(node, split) => node + 1,
                 Node::Fork { below, .. } => *below,
             };
         }
@@ -40,6 +43,25 @@ impl Tree {
             Node::Leaf { .. } => None,
         })
     }
+
+    fn add_fork(&mut self, split: &Split) {
+        self.open_forks.push(self.nodes.len());
+        self.nodes.push(Node::Fork { split: *split, below: 0 });
+    }
+
+    fn add_leaf(&mut self, prediction: &[f64], node: &[u64], drawn: &[u64]) {
+        let start = self.predictions.len();
+        self.predictions.extend(prediction);
+        let left_out = node.iter().zip(drawn).map(|(node, drawn)| node & !drawn);
+        set::for_each_in(left_out, |sample| self.out_of_bag.push(sample as u16));
+        self.nodes.push(Node::Leaf { prediction: start..self.predictions.len() });
+        let next = self.nodes.len();
+        if let Some(Node::Fork { below, .. }) =
+            self.open_forks.pop().map(|fork| &mut self.nodes[fork])
+        {
+            *below = next;
+        }
+    }
 }
 
 impl Sink for Vec<Tree> {
@@ -48,32 +70,10 @@ impl Sink for Vec<Tree> {
     }
 
     fn split(&mut self, split: &Split) {
-        self.last_mut().into_iter().for_each(|tree| tree.split(split));
+        self.last_mut().into_iter().for_each(|tree| tree.add_fork(split));
     }
 
     fn leaf(&mut self, prediction: &[f64], node: &[u64], drawn: &[u64]) {
-        self.last_mut().into_iter().for_each(|tree| tree.leaf(prediction, node, drawn));
-    }
-}
-
-impl Tree {
-    fn split(&mut self, split: &Split) {
-        self.open_forks.push(self.nodes.len());
-        self.nodes.push(Node::Fork { split: *split, below: 0 });
-    }
-
-    fn leaf(&mut self, prediction: &[f64], node: &[u64], drawn: &[u64]) {
-        let start = self.predictions.len();
-        self.predictions.extend(prediction);
-        set::for_each_with(node, drawn, |sample, is_drawn| {
-            self.out_of_bag.extend((!is_drawn).then_some(sample as u16))
-        });
-        self.nodes.push(Node::Leaf { prediction: start..self.predictions.len() });
-        let next = self.nodes.len();
-        if let Some(Node::Fork { below, .. }) =
-            self.open_forks.pop().map(|fork| &mut self.nodes[fork])
-        {
-            *below = next;
-        }
+        self.last_mut().into_iter().for_each(|tree| tree.add_leaf(prediction, node, drawn));
     }
 }

@@ -19,15 +19,22 @@ fn out_of_bag_errors_follow_rangers_distribution() {
         ("regression_packyears", Response::regression(&pack_years).unwrap()),
         ("classification_smoking", Response::classification(smoking.partition())),
     ] {
-        let mut workspace = Workspace::default();
-        let mut error =
-            |seed| workspace.errors(&features, &response, &Options::default(), Seed::new(seed));
-        let errors = Vec::from_iter((1..=100).map(|seed| error(seed).unwrap().out_of_bag.unwrap()));
-        assert_same_distribution(
-            &errors,
-            number(&oracle[name]["mean"]),
-            number(&oracle[name]["sd"]),
-        );
+        let options = Options::default();
+        let alone = |seed| Forest::fit(&features, &response, &options, seed).unwrap().errors();
+        let in_batch = |seed: Seed| {
+            Workspace::default()
+                .errors(&features, &[(&response, seed)], &options, seed.purpose("shared"))
+                .unwrap()[0]
+        };
+        for errors in [&alone as &dyn Fn(Seed) -> Errors, &in_batch] {
+            let errors =
+                Vec::from_iter((1..=100).map(|seed| errors(Seed::new(seed)).out_of_bag.unwrap()));
+            assert_same_distribution(
+                &errors,
+                number(&oracle[name]["mean"]),
+                number(&oracle[name]["sd"]),
+            );
+        }
     }
 }
 
@@ -120,7 +127,7 @@ proptest! {
     #![proptest_config(seeded(64))]
 
     #[test]
-    fn the_error_only_path_equals_the_stored_forest_on_any_threads(
+    fn neither_threads_nor_the_rest_of_a_batch_change_a_forest(
         x in matrices(1..150usize, 1..20usize, prop_oneof![Just(0.0), Just(1.0), -1.0..5.0]),
         y in prop::collection::vec(0..1000u32, 150),
         classes in 2..5u32,
@@ -129,13 +136,19 @@ proptest! {
     ) {
         let (features, y) = (Features::new(&x).unwrap(), &y[..x.row_count()]);
         let (labels, numbers) = (Partition::new(y.iter().map(|y| y % classes)), Vec::from_iter(y.iter().map(|&y| f64::from(y))));
-        let (options, mut workspace) = (Options { trees: 20, splits, ..Options::default() }, Workspace::default());
-        for response in [Response::probability(&labels), Response::classification(&labels), Response::regression(&numbers).unwrap()] {
+        let (options, mut workspace) = (Options { trees: 60, splits, ..Options::default() }, Workspace::default());
+        let responses = [Response::probability(&labels), Response::classification(&labels), Response::regression(&numbers).unwrap()];
+        let batch = Vec::from_iter((0..).zip(responses.iter().cycle()).take(18).map(|(index, response)| (response, seed.child(index))));
+        let together = workspace.errors(&features, &batch, &options, seed).unwrap();
+        for place in [0, 1, 2, 17] {
+            prop_assert_eq!(workspace.errors(&features, &batch[place..=place], &options, seed).unwrap(), [together[place]]);
+        }
+        for response in responses {
             let fit = |threads| on_threads(threads, || {
                 let forest = Forest::fit(&features, &response, &options, seed).unwrap();
                 (forest.errors(), forest.predict(&x), forest.permutation_importance(&features, seed))
             });
-            prop_assert_eq!(workspace.errors(&features, &response, &options, seed).unwrap(), fit(1).0);
+
             prop_assert_eq!(fit(1), fit(3));
         }
 

@@ -31,3 +31,4 @@ pub use values::Census;
 // The crates whose types appear here, so that this one can be the only dependency.
 pub use ratiomics_core as core;
 pub use ratiomics_phylo as phylo;
+pub use ratiomics_transform as transform;

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use ratiomics_core::CountTable;
 use ratiomics_phylo::Tree;
+use ratiomics_transform::Prevalence;
 
 use crate::formats::read_table;
 use crate::join::{Matches, find_id_column, find_samples, match_samples};
@@ -30,7 +31,7 @@ pub struct Sources<'a> {
     pub columns: &'a [&'a str],
     /// The analysis drops the features that are in less than this share of the samples. A sparse
     /// table of over [`FILTERED_ABOVE`] cells loses them before it is made dense.
-    pub min_prevalence: f64,
+    pub min_prevalence: Prevalence,
 }
 
 impl<'a> Sources<'a> {
@@ -42,7 +43,7 @@ impl<'a> Sources<'a> {
             tree: None,
             taxonomy: None,
             columns: &[],
-            min_prevalence: 0.0,
+            min_prevalence: Prevalence::ANY,
         }
     }
 }
@@ -145,13 +146,13 @@ pub fn load(sources: &Sources, options: &ReadOptions) -> Result<Dataset, ReadErr
 }
 
 /// Filters a large sparse table, and returns the features that it lost. The commonest always stay.
-fn drop_rare(raw: &mut RawTable, census: &Census, share: f64) -> Vec<String> {
+fn drop_rare(raw: &mut RawTable, census: &Census, prevalence: Prevalence) -> Vec<String> {
     if !matches!(raw.values, Values::Sparse { shape, .. } if shape.0.saturating_mul(shape.1) > FILTERED_ABOVE)
     {
         return Vec::new();
     }
     let most = census.occurrences.iter().copied().max().unwrap_or(0);
-    let needed = ((share * raw.rows.len() as f64 - 1e-6).ceil() as usize).min(most).max(1);
+    let needed = prevalence.of(raw.rows.len()).min(most.max(1));
     let is_common = |feature: usize| census.occurrences[feature] >= needed;
     let rare = raw
         .columns

@@ -1,12 +1,9 @@
 //! A table's numbers, kept sparse where its file is.
 
-use ratiomics_core::{Matrix, summary};
+use ratiomics_core::{Matrix, is_count};
 
 use crate::Problem;
 use crate::limits::check_cells;
-
-/// From here on, every `f64` is a whole number.
-const WHOLE_ABOVE: f64 = (1_u64 << 52) as f64;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry {
@@ -93,30 +90,24 @@ impl Values {
 
     /// With samples in rows.
     pub fn census(&self) -> Census {
-        let (mut depths, mut occurrences, mut holds_counts) =
-            (vec![0.0; self.shape().0], vec![0; self.shape().1], true);
-        // Adding 2⁵² rounds to a whole number, in a way that the compiler can vectorise.
-        let is_whole =
-            |value: f64| (value + WHOLE_ABOVE - WHOLE_ABOVE == value) | (value >= WHOLE_ABOVE);
-        match self {
-            Self::Dense(matrix) => {
-                for (depth, values) in depths.iter_mut().zip(matrix.rows()) {
-                    *depth = summary::sum_by(values, |value| value);
-                    occurrences
-                        .iter_mut()
-                        .zip(values)
-                        .for_each(|(count, &value)| *count += usize::from(value > 0.0));
-                    holds_counts = holds_counts
-                        && values.iter().fold(true, |all, &value| all & is_whole(value));
-                }
-            }
-            Self::Sparse { .. } => self.for_each(|sample, feature, value| {
-                depths[sample] += value;
-                occurrences[feature] += 1;
-                holds_counts &= is_whole(value);
-            }),
+        if let Self::Dense(matrix) = self {
+            return Census {
+                depths: matrix.row_sums(),
+                occurrences: matrix.column_occurrences(),
+                holds_counts: matrix.holds_counts(),
+            };
         }
-        Census { depths, occurrences, holds_counts }
+        let mut census = Census {
+            depths: vec![0.0; self.shape().0],
+            occurrences: vec![0; self.shape().1],
+            holds_counts: true,
+        };
+        self.for_each(|sample, feature, value| {
+            census.depths[sample] += value;
+            census.occurrences[feature] += 1;
+            census.holds_counts &= is_count(value);
+        });
+        census
     }
 
     pub fn transposed(self) -> Self {

@@ -1,9 +1,10 @@
+use ratiomics_core::Memory;
 use ratiomics_permute::{NullHypothesis, Plan};
 use ratiomics_transform::{Prevalence, filter_by_prevalence};
 
 use crate::combined::Components;
 use crate::depth::even_out;
-use crate::{AnalysisError, DepthCheck, Distance, Finding, Method, Rarefy, Study};
+use crate::{AnalysisError, DepthCheck, Distance, Finding, Footprint, Method, Rarefy, Study};
 
 /// The choices that apply to every method.
 #[derive(Clone, Copy, Default)]
@@ -12,6 +13,8 @@ pub struct Settings<'a> {
     pub min_prevalence: Option<Prevalence>,
     /// What to do about unequal sequencing depth.
     pub rarefy: Rarefy,
+    /// A study that would need more is refused before it is tested.
+    pub memory: Memory,
     /// Permutations, seed and progress.
     pub plan: Plan<'a>,
 }
@@ -95,13 +98,15 @@ pub fn rejects_each(
 impl Preparation {
     /// The steps of [`run`] before the test.
     pub fn new(study: &Study, method: &Method, settings: &Settings) -> Result<Self, AnalysisError> {
-        let study = study.sorted()?;
+        let shape = study.table().shape();
+        Footprint::of_table(shape).check(settings.memory, shape)?;
+        let sorted = study.sorted()?;
         // A design that the method refuses should be named as such, before any other step trips on it.
-        method.hypothesis(&study)?;
+        method.hypothesis(&sorted)?;
         let is_given = matches!(method, Method::Distance(_, Distance::Given));
         let (evened, depth) = match is_given {
-            true => (study.clone(), DepthCheck::NOT_MADE),
-            false => even_out(study.clone(), settings.rarefy, settings.plan.seed)?,
+            true => (sorted, DepthCheck::NOT_MADE),
+            false => even_out(sorted, settings.rarefy, settings.plan.seed)?,
         };
         let min_prevalence =
             settings.min_prevalence.unwrap_or(method.prevalence(evened.table().samples().len()));
@@ -111,16 +116,24 @@ impl Preparation {
             let filtered = filter_by_prevalence(evened.table(), min_prevalence)?;
             evened.narrowed(filtered.table, &filtered.samples, "that hold only rare features")?
         };
+        method.footprint(&tested).check(settings.memory, tested.table().shape())?;
+        let mut shallow_samples = study.table().samples_not_in(evened.table());
+        shallow_samples.sort_unstable();
         Ok(Self {
             hypothesis: method.hypothesis(&tested)?,
             has_own_filter: settings.min_prevalence.is_none(),
             depth,
             min_prevalence,
             rare_features: evened.table().features_not_in(tested.table()),
-            shallow_samples: study.table().samples_not_in(evened.table()),
+            shallow_samples,
             emptied_samples: evened.table().samples_not_in(tested.table()),
             study: tested,
         })
+    }
+
+    /// The number of samples in which a feature had to be present.
+    pub fn least_occurrences(&self) -> usize {
+        self.min_prevalence.of(self.study.table().samples().len() + self.emptied_samples.len())
     }
 
     /// The last step of [`rejects`].

@@ -7,7 +7,7 @@ use std::num::NonZeroU64;
 
 use ratiomics_core::{Partition, Relabelling, Seed, Variable, summary};
 use ratiomics_permute::{NullOutcome, PermuteError, Plan, Terms, from_fn, null_distribution};
-use ratiomics_transform::{matched_depths, rarefy, thin};
+use ratiomics_transform::{matched_depths, rarefy, recover_counts, thin};
 
 use crate::{AnalysisError, Study};
 
@@ -47,7 +47,7 @@ pub enum DepthAction {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct DepthCheck {
     /// The p-value of a rank test of depth against the outcome, under the study's design. There is
-    /// none for a table of proportions, which does not show depth.
+    /// none for proportions that do not show which counts they were made from.
     pub p_value: Option<f64>,
     /// What was done.
     pub action: DepthAction,
@@ -69,9 +69,14 @@ pub(crate) fn even_out(
     rule: Rarefy,
     seed: Seed,
 ) -> Result<(Study, DepthCheck), AnalysisError> {
-    let depths = study.table().depths();
-    let p_value =
-        study.table().holds_counts().then(|| rank_test(&study, &depths, seed)).transpose()?;
+    let recovered = (!study.table().holds_counts()).then(|| recover_counts(study.table()));
+    let counts = match &recovered {
+        None => Some(study.table()),
+        Some(recovered) => recovered.as_ref(),
+    };
+    let (table, depths) =
+        (counts.unwrap_or(study.table()), counts.unwrap_or(study.table()).depths());
+    let p_value = counts.map(|_| rank_test(&study, &depths, seed)).transpose()?;
     let check = DepthCheck { p_value, ..DepthCheck::NOT_MADE };
 
     let seed = seed.purpose("thinning");
@@ -80,11 +85,11 @@ pub(crate) fn even_out(
             let matched = matched_depths(&depths, &depth_groups(study.outcome().variable()))?;
             // An empty sample of one group must not empty any of the others.
             let matched = Vec::from_iter(matched.into_iter().map(|depth| depth.max(1)));
-            let thinned = thin(study.table(), &matched, seed)?;
+            let thinned = thin(table, &matched, seed)?;
             (study.with_abundances(thinned), DepthAction::Matched)
         }
         Rarefy::To(depth) => {
-            let (table, samples) = rarefy(study.table(), depth.get(), seed)?;
+            let (table, samples) = rarefy(table, depth.get(), seed)?;
             (study.narrowed(table, &samples, "with too few reads")?, DepthAction::Rarefied(depth))
         }
         Rarefy::Auto | Rarefy::Never => return Ok((study, check)),

@@ -72,11 +72,8 @@ impl Distance {
         }?)
     }
 
-    pub(crate) fn kernel(
-        self,
-        table: &CountTable,
-        tree: Option<&Tree>,
-    ) -> Result<Kernel, AnalysisError> {
+    /// The same distances in the form that PERMANOVA and ordination work on.
+    pub fn kernel(self, table: &CountTable, tree: Option<&Tree>) -> Result<Kernel, AnalysisError> {
         Ok(if self == Self::Aitchison {
             Kernel::of_points(&clr(table)?)?
         } else {

@@ -32,6 +32,8 @@ pub enum AnalysisError {
     #[error("after dropping {dropped} samples {because}: {cause}")]
     AfterDropping { dropped: usize, because: &'static str, cause: DataError },
     #[error(transparent)]
+    TooLarge(#[from] ratiomics_core::TooLarge),
+    #[error(transparent)]
     Data(#[from] DataError),
     #[error(transparent)]
     Transform(#[from] TransformError),

@@ -6,6 +6,7 @@ mod depth;
 mod distances;
 mod error;
 mod family;
+mod memory;
 mod method;
 mod study;
 
@@ -15,6 +16,7 @@ pub use depth::{DepthAction, DepthCheck, Rarefy};
 pub use distances::{Distance, DistanceResult, DistanceTest};
 pub use error::AnalysisError;
 pub use family::{Comparison, run_family};
+pub use memory::Footprint;
 pub use method::{Finding, Method};
 pub use study::Study;
 

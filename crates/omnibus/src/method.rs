@@ -1,4 +1,4 @@
-use ratiomics_core::Statistic;
+use ratiomics_core::{Groups, Statistic};
 use ratiomics_permute::{NullHypothesis, PValue, Plan, Sequential, Terms, decide, decide_combined};
 use ratiomics_rftest::{self as rftest, ForestStatistic, RfTestResult};
 use ratiomics_score::{ScoreResult, Scores, Test};
@@ -100,8 +100,7 @@ impl Method {
                 Finding::Omnibus(Box::new(Components::new(preparation, forest, plan)?.describe()?))
             }
             Self::SelEnergy(options) => {
-                let groups = study.groups(self.title())?;
-                let prepared = selenergy::Prepared::adjusted(study.table(), hypothesis.model())?;
+                let (prepared, groups) = self.log_ratios(preparation)?;
                 Finding::SelEnergy(selenergy::test(&prepared, &groups, hypothesis, options, plan)?)
             }
             Self::Forest(options) => Finding::Forest(rftest::test(
@@ -118,6 +117,15 @@ impl Method {
         })
     }
 
+    fn log_ratios(
+        &self,
+        preparation: &Preparation,
+    ) -> Result<(selenergy::Prepared, Groups), AnalysisError> {
+        let Preparation { study, hypothesis, .. } = preparation;
+        let groups = study.groups(self.title())?;
+        Ok((selenergy::Prepared::adjusted(study.table(), hypothesis.model())?, groups))
+    }
+
     /// Whether [`Method::run`] gives p ≤ `level`, without the work that cannot change that.
     pub(crate) fn rejects(
         &self,
@@ -131,15 +139,14 @@ impl Method {
             return components.rejects(&mut components.nulls()?, level);
         }
         if let Self::SelEnergy(options) = self {
-            let groups = study.groups(self.title())?;
-            let prepared = selenergy::Prepared::adjusted(study.table(), hypothesis.model())?;
+            let (prepared, groups) = self.log_ratios(preparation)?;
             let statistic = SelEnergyStatistic::new(&prepared, groups.partition(), options)?;
             let null = Sequential::new(statistic, hypothesis, plan)?;
             return Ok(decide_combined(&mut [null], &options.weights(), level)?);
         }
         if let Self::Forest(options) = self {
             let prepared = rftest::Prepared::new(study.table(), study.tree(), options)?;
-            let statistic = ForestStatistic::new(&prepared, hypothesis)?.steadied();
+            let statistic = ForestStatistic::new(&prepared, hypothesis, plan.seed)?.steadied();
             if statistic.width() == 1 {
                 return Ok(decide(&statistic, hypothesis, plan, level)?.rejects);
             }

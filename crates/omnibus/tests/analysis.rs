@@ -184,10 +184,18 @@ fn a_depth_difference_within_pairs_is_seen_through_the_design() {
 }
 
 #[test]
-fn proportions_have_no_depth_to_check() {
-    let study = unevenly_sequenced();
-    let proportions = study.table().with_values(closure(study.table()).unwrap()).unwrap();
-    let study = Study::new(proportions, study.outcome().clone()).unwrap();
+fn proportions_are_guarded_as_their_counts_where_those_show() {
+    let counts = unevenly_sequenced();
+    let changed = |change: fn(f64) -> f64| {
+        let values = closure(counts.table()).unwrap().map(change);
+        Study::new(counts.table().with_values(values).unwrap(), counts.outcome().clone()).unwrap()
+    };
+    assert!(
+        analyse(&changed(|share| 100.0 * share), Rarefy::Auto).study
+            == analyse(&counts, Rarefy::Auto).study
+    );
+
+    let study = changed(f64::sqrt);
     assert_eq!(analyse(&study, Rarefy::Auto).depth.p_value, None);
     assert!(try_analyse(&study, Rarefy::To(1.try_into().unwrap()), Seed::DEFAULT).is_err());
 }

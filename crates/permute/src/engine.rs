@@ -34,7 +34,8 @@ pub fn null_distribution(
     design: &(impl Design + ?Sized),
     plan: &Plan,
 ) -> Result<NullDistribution, PermuteError> {
-    Sequential::new(statistic, design, plan)?.finish()
+    Ok(Sequential::finish_all(vec![Sequential::new(statistic, design, plan)?], plan.progress)?
+        .remove(0))
 }
 
 /// A checked test, whose rows can be evaluated in any order. Row 0 is the observed labelling.
@@ -70,9 +71,10 @@ impl<'a, S: Statistic, D: Design + ?Sized> Run<'a, S, D> {
     }
 
     pub fn evaluate(&self, rows: Range<usize>) -> Result<Matrix, PermuteError> {
-        if rows.start == 0 {
-            self.plan.progress.begin("Permuting", self.permutations + 1);
+        if rows.is_empty() {
+            return Ok(Matrix::zeros(0, self.statistic.width()));
         }
+        self.plan.progress.begin("Permuting", rows.len());
         let (width, batch_size) = (self.statistic.width(), self.statistic.batch_size().max(1));
         let mut values = Matrix::zeros(rows.len(), width);
         let batches = values.values_mut().chunks_mut((batch_size * width).max(1));

@@ -64,6 +64,7 @@ impl NullHypothesis {
         );
         Ok(Self::Exchangeable(Exchangeable::new(&rows, strata, subjects)?, outcome.clone()))
     }
+
     /// The hypothesis for independent samples without covariates.
     pub fn free(outcome: &Outcome) -> Result<Self, PermuteError> {
         Ok(Self::Exchangeable(

@@ -122,10 +122,15 @@ fn refuses_nan_and_mismatched_designs() {
 
 #[test]
 fn progress_counts_rows_and_cancels() {
-    struct Patience(usize, AtomicUsize);
+    /// Its limit, the steps done, the steps announced, and the estimates of the time.
+    struct Patience(usize, AtomicUsize, AtomicUsize, AtomicUsize);
     impl Progress for Patience {
         fn begin(&self, _: &str, steps: usize) {
-            assert_eq!(steps, 1000);
+            self.2.fetch_add(steps, Relaxed);
+        }
+        fn expect(&self, remaining: std::time::Duration) {
+            assert!(self.1.load(Relaxed) < 40 && !remaining.is_zero());
+            self.3.fetch_add(1, Relaxed);
         }
         fn advance(&self, steps: usize) -> ControlFlow<()> {
             let done = self.1.fetch_add(steps, Relaxed) + steps;
@@ -134,10 +139,13 @@ fn progress_counts_rows_and_cancels() {
     }
     let sums = Sums::new(vec![vec![1.0; 30]], 15);
     for (limit, done, error) in [(1000, 1000, None), (40, 48, Some(PermuteError::Cancelled))] {
-        let progress = Patience(limit, AtomicUsize::new(0));
+        let progress = Patience(limit, 0.into(), 0.into(), 0.into());
         let plan = Plan { progress: &progress, ..Plan::default() };
         assert_eq!(on_threads(1, || null_distribution(&sums, &sums.design(), &plan)).err(), error);
-        assert_eq!(progress.1.into_inner(), done);
+        assert_eq!(
+            [progress.1, progress.2, progress.3].map(AtomicUsize::into_inner),
+            [done, 1000, 1]
+        );
     }
 }
 

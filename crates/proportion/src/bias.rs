@@ -19,7 +19,7 @@ pub fn counting_bias(truth: &Composition, depths: &[f64]) -> Result<Covariance, 
     let expected = symmetric::sample_covariance(Matrix::from_fn(samples, parts, |i, j| {
         logs[(i, j)] - noise[(i, j)] / 2.0
     }));
-    let observed = symmetric::add_to_diagonal(expected, symmetric::column_means(&noise));
+    let observed = symmetric::add_to_diagonal(expected, noise.column_means());
     let true_covariance = symmetric::sample_covariance(logs);
     Covariance::new(
         &Matrix::from_fn(parts, parts, |j, k| observed[(j, k)] - true_covariance[(j, k)]),

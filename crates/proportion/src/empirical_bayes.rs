@@ -5,7 +5,7 @@
 
 use std::collections::BTreeMap;
 
-use ratiomics_core::summary;
+use ratiomics_core::{simd, summary};
 use rayon::prelude::*;
 
 const MOST_GRID_STEPS: f64 = 60.0;
@@ -19,8 +19,24 @@ pub(crate) struct Measurement {
     pub error: f64,
 }
 
-/// The mean and the variance of one normal of the mixture.
-type Component = (f64, f64);
+/// The components of the prior: a point mass at 0, and then normals of one variance.
+struct Grid {
+    means: Vec<f64>,
+    variance: f64,
+}
+
+impl Grid {
+    /// Overwrites `likelihoods` with that of each component, up to a common factor.
+    fn weigh(&self, one: Measurement, likelihoods: &mut [f64]) {
+        let precision = (self.variance + one.error.powi(2)).recip();
+        for (likelihood, mean) in likelihoods.iter_mut().zip(&self.means) {
+            *likelihood = -0.5 * precision * (one.value - mean).powi(2);
+        }
+        likelihoods[0] = -0.5 * (one.value / one.error).powi(2);
+        simd::exponentiate(likelihoods);
+        likelihoods[0] /= one.error * precision.sqrt();
+    }
+}
 
 pub(crate) fn posterior_means(measurements: &[Measurement]) -> Vec<f64> {
     let typical = summary::median(measurements.iter().map(|one| one.error));
@@ -28,35 +44,29 @@ pub(crate) fn posterior_means(measurements: &[Measurement]) -> Vec<f64> {
     let reach = measurements.iter().map(|one| one.value.abs() - one.error).fold(typical, f64::max);
     let spacing = (typical / 2.0).max(2.0 * reach / MOST_GRID_STEPS);
     let steps = (reach / spacing).ceil() as i32;
-    let grid = (-steps..=steps).map(|step| (f64::from(step) * spacing, 0.5 * spacing * spacing));
-    let components = Vec::from_iter([(0.0, 0.0)].into_iter().chain(grid));
+    let means =
+        [0].into_iter().chain(-steps..=steps).map(|step| f64::from(step) * spacing).collect();
+    let grid = Grid { means, variance: 0.5 * spacing * spacing };
 
-    let weights = fit_weights(measurements, &components);
-    let posterior_mean = |one: &Measurement| {
-        let (mut sum, mut total) = (0.0, 0.0);
-        for ((&(mean, variance), weight), likelihood) in
-            components.iter().zip(&weights).zip(likelihoods(*one, &components))
-        {
-            sum += weight
-                * likelihood
-                * (mean + (one.value - mean) * variance / (variance + one.error.powi(2)));
-            total += weight * likelihood;
-        }
-        if total > 0.0 { sum / total } else { one.value }
+    let weights = fit_weights(measurements, &grid);
+    let weighted_means =
+        Vec::from_iter(weights.iter().zip(&grid.means).map(|(weight, mean)| weight * mean));
+    let posterior_mean = |likelihoods: &mut Vec<f64>, one: &Measurement| {
+        grid.weigh(*one, likelihoods);
+        // Within each normal, the posterior mean lies this share of the way to the measurement.
+        let trust = grid.variance / (grid.variance + one.error.powi(2));
+        let normals = summary::dot(&likelihoods[1..], &weights[1..]);
+        let sum = (1.0 - trust) * summary::dot(likelihoods, &weighted_means)
+            + trust * one.value * normals;
+        let total = normals + likelihoods[0] * weights[0];
+        if total > 1e-250 { sum / total } else { one.value }
     };
-    measurements.par_iter().map(posterior_mean).collect()
-}
-
-fn likelihoods(one: Measurement, components: &[Component]) -> impl Iterator<Item = f64> {
-    components.iter().map(move |(mean, variance)| {
-        let precision = (variance + one.error.powi(2)).recip();
-        (-0.5 * (one.value - mean).powi(2) * precision).exp() * precision.sqrt()
-    })
+    measurements.par_iter().map_init(|| vec![0.0; weights.len()], posterior_mean).collect()
 }
 
 /// EM for the mixture's weights, on measurements rounded to a fraction of their errors, so that
 /// millions cost no more than thousands.
-fn fit_weights(measurements: &[Measurement], components: &[Component]) -> Vec<f64> {
+fn fit_weights(measurements: &[Measurement], grid: &Grid) -> Vec<f64> {
     let mut bins = BTreeMap::new();
     for one in measurements {
         let level = (10.0 * one.error.ln()).round();
@@ -66,16 +76,12 @@ fn fit_weights(measurements: &[Measurement], components: &[Component]) -> Vec<f6
     }
     let rows = Vec::from_iter(bins.into_iter().map(|((level, place), count)| {
         let error = (level as f64 / 10.0).exp();
-        (
-            Vec::from_iter(likelihoods(
-                Measurement { value: place as f64 * error / 4.0, error },
-                components,
-            )),
-            count,
-        )
+        let mut likelihoods = vec![0.0; grid.means.len()];
+        grid.weigh(Measurement { value: place as f64 * error / 4.0, error }, &mut likelihoods);
+        (likelihoods, count)
     }));
 
-    let mut weights = vec![0.5 / (components.len() - 1) as f64; components.len()];
+    let mut weights = vec![0.5 / (grid.means.len() - 1) as f64; grid.means.len()];
     weights[0] = 0.5;
     for _ in 0..ITERATIONS {
         let mut support = vec![0.0; weights.len()];

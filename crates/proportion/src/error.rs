@@ -12,10 +12,8 @@ pub enum ProportionError {
          but there are {0}; lower the minimum prevalence"
     )]
     TooFewFeatures(usize),
-    #[error(
-        "{features} features have too many pairs to hold; filter the table down to at most {most}"
-    )]
-    TooManyFeatures { features: usize, most: usize },
+    #[error(transparent)]
+    TooLarge(#[from] ratiomics_core::TooLarge),
     #[error(
         "proportionality needs at least five samples, but there are {0}; merge or remove small groups"
     )]
@@ -34,9 +32,7 @@ pub enum ProportionError {
     NotACovariance,
     #[error("the penalty must be finite and above 0, but is {0}")]
     InvalidPenalty(f64),
-    #[error(
-        "{what} did not converge in {iterations} iterations; filter out the rarest features, or raise the penalty"
-    )]
+    #[error("{what} did not converge in {iterations} iterations; filter out the rarest features")]
     NotConverged { what: &'static str, iterations: usize },
     #[error(transparent)]
     Data(#[from] DataError),

@@ -1,5 +1,7 @@
 //! What the samples say of each pair before any shrinkage: the ground for intervals and tests.
 
+use std::sync::OnceLock;
+
 use ratiomics_core::{Matrix, pairs, summary};
 use ratiomics_permute::Adjustment;
 use ratiomics_transform::Composition;
@@ -22,6 +24,8 @@ pub struct Evidence {
     /// By feature, the variance of the noise in its logarithm.
     pub(crate) noise: Vec<f64>,
     mean_noise: f64,
+    /// Both the shrinkage and the tests need this.
+    pub(crate) basis: OnceLock<Matrix>,
 }
 
 /// The uncertainty of one pair's ρ.
@@ -63,11 +67,17 @@ struct Departure {
 impl Evidence {
     pub(crate) fn new(logs: &Matrix, noise: Vec<f64>) -> Result<Self, ProportionError> {
         let mut values = Composition::from_clr(logs)?.clr();
-        symmetric::centre_columns(&mut values);
+        values.centre_columns();
         let observed = values.column_products((values.row_count() as f64 - 1.0).recip());
         let observed = Covariance { clr: observed };
         observed.on(Scale::Clr)?;
-        Ok(Self { values, observed: observed.clr, mean_noise: summary::mean(&noise), noise })
+        Ok(Self {
+            values,
+            observed: observed.clr,
+            mean_noise: summary::mean(&noise),
+            noise,
+            basis: OnceLock::new(),
+        })
     }
 
     /// Takes a composition at face value, as if there were no counting noise.

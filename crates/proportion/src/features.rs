@@ -1,21 +1,21 @@
 //! Which features to analyse, and against which reference.
 
-use ratiomics_core::{CountTable, DataError, Partition, summary};
+use ratiomics_core::{CountTable, DataError, Excess, Memory, Partition, summary};
 use ratiomics_transform::{Prevalence, TransformError};
 
-use crate::{Covariance, ProportionError, symmetric};
+use crate::ProportionError;
 
-/// A dozen square matrices of this size take about 10 GB.
-const MOST_FEATURES: usize = 10_000;
+/// The bytes that [`crate::estimate`] and [`crate::Evidence::pairs`] take for a table of this shape:
+/// sixteen square matrices, and ten copies of the table.
+pub fn memory_needed((samples, features): (usize, usize)) -> f64 {
+    8.0 * features as f64 * (16.0 * features as f64 + 10.0 * samples as f64)
+}
 
 pub(crate) fn check_size(samples: usize, features: usize) -> Result<(), ProportionError> {
     match (samples, features) {
         (_, ..3) => Err(ProportionError::TooFewFeatures(features)),
         (..5, _) => Err(ProportionError::TooFewSamples(samples)),
-        _ if features > MOST_FEATURES => {
-            Err(ProportionError::TooManyFeatures { features, most: MOST_FEATURES })
-        }
-        _ => Ok(()),
+        shape => Ok(Memory::default().check(memory_needed(shape), shape, Excess::Features)?),
     }
 }
 
@@ -37,15 +37,11 @@ pub fn common_features(
     prevalence: Prevalence,
 ) -> Result<Vec<usize>, ProportionError> {
     DataError::check_shape("group labels", table.samples().len(), groups.sample_count())?;
-    let is_common = |&feature: &usize| {
-        let occurrences =
-            groups.sums(table.values().column(feature).map(|value| f64::from(value > 0.0)));
-        occurrences
-            .iter()
-            .zip(groups.sizes())
-            .all(|(&count, &size)| count as usize >= prevalence.of(size))
-    };
-    let features = Vec::from_iter((0..table.features().len()).filter(is_common));
+    let mut features = Vec::from_iter(0..table.features().len());
+    for members in groups.members() {
+        let occurrences = table.values().select_rows(&members).column_occurrences();
+        features.retain(|&feature| occurrences[feature] >= prevalence.of(members.len()));
+    }
     check_size(table.samples().len(), features.len())?;
     Ok(features)
 }
@@ -56,8 +52,8 @@ pub fn stable_reference(table: &CountTable) -> Result<usize, ProportionError> {
     check_table(table)?;
     let composition = ratiomics_transform::ZeroReplacement::Multiplicative.apply(table)?;
     let (means, variances) = (
-        symmetric::column_means(&composition.clr()),
-        symmetric::diagonal(Covariance::of(&composition).clr()),
+        composition.clr().column_means(),
+        Vec::from_iter(composition.clr().transposed().rows().map(summary::sum_of_squares)),
     );
     let abundant = summary::rising_order(&means).split_off(means.len() / 2);
     Ok(abundant

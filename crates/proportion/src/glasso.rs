@@ -2,8 +2,8 @@
 
 use faer::linalg::solvers::Solve;
 use faer::{Col, Side};
-use fearless_simd::{Level, dispatch};
-use ratiomics_core::{DataError, Matrix, pairs, summary};
+use fearless_simd::dispatch;
+use ratiomics_core::{DataError, Matrix, pairs, simd, summary};
 
 use crate::{ProportionError, symmetric};
 
@@ -203,7 +203,7 @@ impl Solver {
     }
 
     fn solve(&mut self, tolerance: f64) -> Result<GlassoFit, ProportionError> {
-        let (level, mut fitted) = (Level::new(), vec![0.0; self.target.row_count()]);
+        let (level, mut fitted) = (simd::level(), vec![0.0; self.target.row_count()]);
         let (mut wanted_change, mut last_change) = (tolerance, 0.1 * self.penalty);
         for _ in 0..MOST_SWEEPS {
             // Each regression needs to be only a little more exact than the sweep as a whole.

@@ -20,7 +20,7 @@ pub use difference::{Difference, differences};
 pub use error::ProportionError;
 pub use estimate::{Estimate, Estimator, empirical_covariance, estimate};
 pub use evidence::{Evidence, Pair};
-pub use features::{common_features, stable_reference};
+pub use features::{common_features, memory_needed, stable_reference};
 pub use glasso::{GlassoFit, GraphicalLasso, Penalty, extended_bic, penalty_path};
 pub use model::{LogNormal, ModelFit, PathPoint, PenaltyChoice, Shrinkage, fit_joint_mode};
 

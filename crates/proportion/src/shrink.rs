@@ -26,7 +26,7 @@ impl Evidence {
     /// The same, with each correlation of [`Evidence::sparse_basis`] replaced by its posterior mean.
     pub(crate) fn shrunk(&self) -> Result<Covariance, ProportionError> {
         let (size, degrees) = (self.feature_count(), self.sample_count() as f64 - 3.0);
-        let mut basis = self.sparse_basis();
+        let mut basis = self.sparse_basis().clone();
         // The basis is itself uncertain by about this much, which matters for a constant feature.
         let blur = summary::mean(&symmetric::diagonal(&self.observed)) / size as f64;
         let signals = Vec::from_iter((0..size).map(|j| (basis[(j, j)] - self.noise[j]).max(0.0)));

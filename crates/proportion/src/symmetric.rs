@@ -77,29 +77,8 @@ pub(crate) fn inverse(matrix: &Matrix) -> Result<(Matrix, f64), ProportionError>
     Ok((Matrix::from_view(factor.inverse().transpose()), log_determinant))
 }
 
-/// Centres each column, and returns their means.
-pub(crate) fn centre_columns(values: &mut Matrix) -> Vec<f64> {
-    let means = column_means(values);
-    for row in 0..values.row_count() {
-        values.row_mut(row).iter_mut().zip(&means).for_each(|(value, mean)| *value -= mean);
-    }
-    means
-}
-
-pub(crate) fn column_sums(values: &Matrix) -> Vec<f64> {
-    let mut sums = vec![0.0; values.column_count()];
-    for row in values.rows() {
-        sums.iter_mut().zip(row).for_each(|(sum, value)| *sum += value);
-    }
-    sums
-}
-
-pub(crate) fn column_means(values: &Matrix) -> Vec<f64> {
-    column_sums(values).into_iter().map(|sum| sum / values.row_count() as f64).collect()
-}
-
 /// The covariance of the columns, with divisor n − 1.
 pub(crate) fn sample_covariance(mut values: Matrix) -> Matrix {
-    centre_columns(&mut values);
+    values.centre_columns();
     values.column_products((values.row_count() as f64 - 1.0).recip())
 }

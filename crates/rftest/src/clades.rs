@@ -4,8 +4,11 @@ use ratiomics_permute::{NullHypothesis, NullOutcome};
 
 use crate::{ForestOptions, ForestStatistic, Prepared, RfTestError};
 
-/// Importance is spread over thousands of features, so it needs more trees than an error does.
-const TREES_FACTOR: usize = 10;
+/// The trees that [`important_clades`] grows, where the test's forests have this many. Importance is
+/// spread over thousands of features, so it needs more trees than an error does.
+pub fn importance_trees(trees: usize) -> usize {
+    10 * trees.clamp(50, 1000)
+}
 
 /// A clade, or without a tree a single feature, that helps the forest predict the outcome.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,13 +36,10 @@ pub fn important_clades(
     most: usize,
     seed: Seed,
 ) -> Result<Vec<Clade>, RfTestError> {
-    ForestStatistic::new(prepared, hypothesis)?;
+    ForestStatistic::new(prepared, hypothesis, seed)?;
     let outcome = hypothesis.outcome(&Relabelling::observed(hypothesis.sample_count(), seed));
-    let (response, options) = prepared.task(&outcome)?;
-    let options = ForestOptions {
-        trees: options.trees.max(50).saturating_mul(TREES_FACTOR).min(10_000),
-        ..options
-    };
+    let (response, options) = (prepared.response(&outcome)?, prepared.options.forest);
+    let options = ForestOptions { trees: importance_trees(options.trees), ..options };
     let mut importances = vec![0.0; prepared.predictor_count()];
     for (predictors, features) in &prepared.forests {
         let seed = seed.purpose(predictors.name());
@@ -94,10 +94,9 @@ fn describe(
         None => vec![prepared.names[column].clone()],
         Some(tree) => {
             let tips = Vec::from_iter(tree.tips(column + 1));
-            let abundances = Vec::from_iter(
-                tips.iter().map(|tip| -prepared.shares.column(tip - 1).sum::<f64>()),
-            );
-            summary::rising_order(&abundances)
+            let abundances =
+                Vec::from_iter(tips.iter().map(|tip| prepared.shares.column(tip - 1).sum::<f64>()));
+            summary::falling_order(&abundances)
                 .into_iter()
                 .map(|tip| tree.nodes()[tips[tip]].label.clone())
                 .collect()

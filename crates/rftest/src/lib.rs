@@ -7,7 +7,7 @@ mod prepared;
 mod statistic;
 mod test;
 
-pub use clades::{Clade, important_clades};
+pub use clades::{Clade, importance_trees, important_clades};
 pub use error::RfTestError;
 pub use options::{ErrorRate, Options, Predictors};
 pub use prepared::Prepared;

@@ -4,7 +4,7 @@ use ratiomics_permute::NullOutcome;
 use ratiomics_phylo::Tree;
 use ratiomics_transform::{TransformError, closure};
 
-use crate::{ForestOptions, Options, Predictors, RfTestError};
+use crate::{Options, Predictors, RfTestError};
 
 /// Everything about a table and its tree that does not depend on the outcome.
 #[derive(Clone, Debug)]
@@ -42,7 +42,11 @@ impl Prepared {
         if options.predictors != Predictors::Abundance {
             forests.push((Predictors::Presence, Features::new(&shares.clone().map(f64::ceil))?));
         }
-        Ok(Self { options: *options, names: table.features().to_vec(), tree, shares, forests })
+        // ranger's leaves hold ten draws, so in a study of ten samples no tree would ever split.
+        let (mut options, samples) = (*options, shares.row_count());
+        let small_leaf = (samples < 20 && !options.hard_votes).then_some(samples / 4);
+        options.forest.leaf_size = options.forest.leaf_size.or(small_leaf);
+        Ok(Self { options, names: table.features().to_vec(), tree, shares, forests })
     }
 
     /// The number of features or branches that the forest chooses from.
@@ -55,23 +59,15 @@ impl Prepared {
         self.tree.as_ref()
     }
 
-    /// What the forest is to predict, and how it is grown.
-    pub(crate) fn task(
-        &self,
-        outcome: &NullOutcome,
-    ) -> Result<(Response, ForestOptions), ForestError> {
-        let response = match outcome {
+    /// What the forest is to predict.
+    pub(crate) fn response(&self, outcome: &NullOutcome) -> Result<Response, ForestError> {
+        match outcome {
             NullOutcome::Groups(groups) if self.options.hard_votes => {
-                Response::classification(groups)
+                Ok(Response::classification(groups))
             }
-            NullOutcome::Groups(groups) => Response::probability(groups),
-            NullOutcome::Numbers(values) => Response::regression(values)?,
-        };
-        // ranger's leaves hold ten draws, so in a study of ten samples no tree would ever split.
-        let samples = self.shares.row_count();
-        let small_leaf = (samples < 20 && !self.options.hard_votes).then_some(samples / 4);
-        let forest = self.options.forest;
-        Ok((response, ForestOptions { leaf_size: forest.leaf_size.or(small_leaf), ..forest }))
+            NullOutcome::Groups(groups) => Ok(Response::probability(groups)),
+            NullOutcome::Numbers(values) => Response::regression(values),
+        }
     }
 }
 

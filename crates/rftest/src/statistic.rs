@@ -1,4 +1,4 @@
-use ratiomics_core::{DataError, Design, Relabelling, Statistic};
+use ratiomics_core::{DataError, Design, Relabelling, Seed, Statistic};
 use ratiomics_forest::{ForestError, Workspace};
 use ratiomics_permute::NullHypothesis;
 
@@ -10,17 +10,22 @@ use crate::{Prepared, RfTestError};
 pub struct ForestStatistic<'a> {
     prepared: &'a Prepared,
     hypothesis: &'a NullHypothesis,
+    seed: Seed,
     observed_forests: u64,
 }
 
 impl<'a> ForestStatistic<'a> {
     /// Grows one forest for every labelling, as combining it with other statistics requires.
+    ///
+    /// All labellings share one stream of candidate features, from `seed`, so that their forests can
+    /// grow side by side. Every labelling is treated alike, so the test stays exact.
     pub fn new(
         prepared: &'a Prepared,
         hypothesis: &'a NullHypothesis,
+        seed: Seed,
     ) -> Result<Self, RfTestError> {
         DataError::check_shape("outcomes", prepared.shares.row_count(), hypothesis.sample_count())?;
-        Ok(Self { prepared, hypothesis, observed_forests: 1 })
+        Ok(Self { prepared, hypothesis, seed: seed.purpose("candidates"), observed_forests: 1 })
     }
 
     /// Takes the mean of three forests for the observed labelling, as the paper does. The p-value
@@ -31,18 +36,29 @@ impl<'a> ForestStatistic<'a> {
 
     fn errors(
         &self,
-        relabelling: &Relabelling,
+        batch: &[Relabelling],
         workspace: &mut Workspace,
         values: &mut [f64],
     ) -> Result<(), ForestError> {
-        let (response, options) = self.prepared.task(&self.hypothesis.outcome(relabelling))?;
-        let forests = if relabelling.is_observed() { self.observed_forests } else { 1 };
-        for (value, (predictors, features)) in values.iter_mut().zip(&self.prepared.forests) {
-            *value = 0.0;
-            for forest in 0..forests {
-                let seed = relabelling.seed.purpose(predictors.name()).child(forest);
-                let errors = workspace.errors(features, &response, &options, seed)?;
-                *value -= self.prepared.options.error.of(&errors) / forests as f64;
+        let response = |one| self.prepared.response(&self.hypothesis.outcome(one));
+        let responses: Vec<_> = batch.iter().map(response).collect::<Result<_, _>>()?;
+        let count = |row: usize| if batch[row].is_observed() { self.observed_forests } else { 1 };
+        let forests = Vec::from_iter(
+            (0..batch.len()).flat_map(|row| (0..count(row)).map(move |forest| (row, forest))),
+        );
+
+        values.fill(0.0);
+        for (column, (predictors, features)) in self.prepared.forests.iter().enumerate() {
+            let task = |&(row, forest): &(usize, u64)| {
+                (&responses[row], batch[row].seed.purpose(predictors.name()).child(forest))
+            };
+            let (tasks, shared) =
+                (Vec::from_iter(forests.iter().map(task)), self.seed.purpose(predictors.name()));
+            let errors =
+                workspace.errors(features, &tasks, &self.prepared.options.forest, shared)?;
+            for (&(row, _), errors) in forests.iter().zip(errors) {
+                values[row * self.width() + column] -=
+                    self.prepared.options.error.of(&errors) / count(row) as f64;
             }
         }
         Ok(())
@@ -61,15 +77,13 @@ impl Statistic for ForestStatistic<'_> {
     }
 
     fn batch_size(&self) -> usize {
-        1
+        Workspace::BATCH_SIZE
     }
 
     fn evaluate(&self, batch: &[Relabelling], workspace: &mut Workspace, values: &mut [f64]) {
-        for (relabelling, values) in batch.iter().zip(values.chunks_mut(self.width())) {
-            // Only an outcome that overflows can fail here, and the engine reports that.
-            if self.errors(relabelling, workspace, values).is_err() {
-                values.fill(f64::NAN);
-            }
+        // Only an outcome that overflows can fail here, and the engine reports that.
+        if self.errors(batch, workspace, values).is_err() {
+            values.fill(f64::NAN);
         }
     }
 }

@@ -31,6 +31,8 @@ pub struct RfTestResult {
     pub clades: Vec<Clade>,
     /// The negated error under each labelling, with one column for each of `forests`.
     pub null: NullDistribution,
+    /// Those columns combined into the one that `p_value` comes from.
+    pub combined: NullDistribution,
 }
 
 /// Tests whether a forest predicts the observed outcome better than null outcomes.
@@ -40,7 +42,7 @@ pub fn test(
     plan: &Plan,
 ) -> Result<RfTestResult, RfTestError> {
     let null = null_distribution(
-        &ForestStatistic::new(prepared, hypothesis)?.steadied(),
+        &ForestStatistic::new(prepared, hypothesis, plan.seed)?.steadied(),
         hypothesis,
         plan,
     )?;
@@ -67,8 +69,10 @@ impl RfTestResult {
         let stronger = |best: ForestResult, next: &ForestResult| {
             if next.p_value.get() < best.p_value.get() { *next } else { best }
         };
+        let combined = null.combine(&vec![1.0; forests.len()])?;
         Ok(Self {
-            p_value: null.combine(&vec![1.0; forests.len()])?.p_value(0),
+            p_value: combined.p_value(0),
+            combined,
             reported: forests.iter().fold(forests[0], stronger),
             forests,
             clades: important_clades(

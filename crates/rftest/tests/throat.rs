@@ -25,7 +25,7 @@ fn errors_with_the_tree_follow_rangers_distribution() {
     let (prepared, outcome) = prepared_throat();
     assert_eq!(prepared.predictor_count(), 1230);
     let hypothesis = NullHypothesis::free(&outcome).unwrap();
-    let statistic = ForestStatistic::new(&prepared, &hypothesis).unwrap();
+    let statistic = ForestStatistic::new(&prepared, &hypothesis, Seed::DEFAULT).unwrap();
     let observed = Vec::from_iter((1..=100).map(|seed| Relabelling::observed(60, Seed::new(seed))));
     let mut errors = [0.0; 100];
     statistic.evaluate(&observed, &mut Default::default(), &mut errors);

@@ -1,4 +1,5 @@
-use ratiomics_core::{Fold, Learner, Matrix, Partition, Seed, Selector, folds, summary};
+use ratiomics_core::summary::falling_order;
+use ratiomics_core::{Fold, Learner, Matrix, Partition, Seed, Selector, folds};
 use rayon::prelude::*;
 
 /// Recursive feature elimination, as R's caret does it.
@@ -94,9 +95,4 @@ impl<L: Learner> Selector for Elimination<L> {
 
 fn smaller_sizes(features: usize) -> impl Iterator<Item = usize> {
     (1..).map(|power| 1 << power).take_while(move |&size| size < features)
-}
-
-/// Largest first. Equal values keep their order.
-fn falling_order(values: &[f64]) -> Vec<usize> {
-    summary::rising_order(&Vec::from_iter(values.iter().map(|value| 0.0 - value)))
 }

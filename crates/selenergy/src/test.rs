@@ -31,6 +31,8 @@ pub struct SelEnergyResult {
     pub scaled_combined_f: Option<f64>,
     /// The statistic under each labelling, with one column for each of `arms`.
     pub null: NullDistribution,
+    /// Those columns combined into the one that `p_value` comes from.
+    pub combined: NullDistribution,
 }
 
 /// Tests whether the groups differ.
@@ -66,7 +68,7 @@ impl SelEnergyResult {
         plan: &Plan,
     ) -> Result<Self, SelEnergyError> {
         let partition = groups.partition();
-        let p_value = null.combine(&options.weights())?.p_value(0);
+        let combined = null.combine(&options.weights())?;
 
         let arms = Vec::from_iter(options.arms().iter().enumerate().map(|(column, &arm)| {
             ArmResult { arm, statistic: null.observed(column), p_value: null.p_value(column) }
@@ -80,7 +82,8 @@ impl SelEnergyResult {
         let ratios = Vec::from_iter(selection.kept.iter().map(|&rank| tree[rank]));
         let quietly = Plan { progress: &Silent, ..*plan };
         Ok(Self {
-            p_value,
+            p_value: combined.p_value(0),
+            combined,
             reported,
             arms,
             signature: Signature::new(prepared, &ratios, groups)?,

@@ -1,4 +1,4 @@
-use ratiomics_core::CountTable;
+use ratiomics_core::{CountTable, summary};
 
 use crate::TransformError;
 
@@ -74,8 +74,7 @@ pub fn keep_features(table: &CountTable, features: Vec<usize>) -> Result<Filtere
 /// Keeps at most `count` features with the largest totals, largest first, and drops the samples that
 /// this leaves empty.
 pub fn most_abundant(table: &CountTable, count: usize) -> Result<Filtered, TransformError> {
-    let totals = (0..table.features().len()).map(|j| -table.values().column(j).sum::<f64>());
-    let mut features = ratiomics_core::summary::rising_order(&Vec::from_iter(totals));
+    let mut features = summary::falling_order(&table.values().column_sums());
     features.truncate(count);
     keep_features(table, features)
 }

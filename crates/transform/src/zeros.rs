@@ -58,7 +58,7 @@ pub fn multiplicative_delta(proportions: &Matrix) -> f64 {
     smallest_positive(proportions.values().iter().copied()).min(0.5 / most_zeros as f64)
 }
 
-fn smallest_positive(values: impl Iterator<Item = f64>) -> f64 {
+pub(crate) fn smallest_positive(values: impl Iterator<Item = f64>) -> f64 {
     values.filter(|&value| value > 0.0).fold(f64::INFINITY, f64::min)
 }
 
@@ -69,8 +69,7 @@ fn bayesian(table: &CountTable, prior: Prior) -> Result<Composition, TransformEr
     let proportions = closure(table)?;
     let means = posterior_means(table, prior)?;
     let limits = Vec::from_iter(
-        (0..proportions.column_count())
-            .map(|feature| smallest_positive(proportions.column(feature))),
+        proportions.transposed().rows().map(|column| smallest_positive(column.iter().copied())),
     );
     fill_zeros(table, proportions, |sample, feature| {
         let (mean, limit) = (means[(sample, feature)], limits[feature]);
@@ -89,7 +88,7 @@ fn posterior_means(table: &CountTable, prior: Prior) -> Result<Matrix, Transform
     if let Some(feature) = table.occurrences().iter().position(|&samples| samples < needed) {
         return Err(TransformError::NoPrior(features[feature].clone()));
     }
-    let totals = Vec::from_iter((0..features.len()).map(|j| counts.column(j).sum::<f64>()));
+    let totals = counts.column_sums();
     let grand_total: f64 = totals.iter().sum();
     Ok(counts.map_rows(features.len(), |counts, means| {
         let depth: f64 = counts.iter().sum();

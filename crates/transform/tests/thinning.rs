@@ -19,6 +19,20 @@ fn draws_are_hypergeometric() {
 }
 
 #[test]
+fn counts_are_recovered_from_rounded_percentages_and_from_nothing_else() {
+    // Without singletons, as after denoising.
+    let counts = throat().0.values().clone().map(|count| if count == 1.0 { 0.0 } else { count });
+    let table = CountTable::with_numbered_ids(counts).unwrap();
+    let changed =
+        |change: fn(f64) -> f64| table.with_values(closure(&table).unwrap().map(change)).unwrap();
+    assert!(
+        recover_counts(&changed(|share| format!("{:.5e}", 100.0 * share).parse().unwrap()))
+            == Some(table.clone())
+    );
+    assert_eq!(recover_counts(&changed(f64::sqrt)), None);
+}
+
+#[test]
 fn rarefying_drops_shallow_samples_at_any_depth() {
     let counts = Matrix::from_rows([[4e12, 6e12], [3.0, 1.0]]).unwrap();
     let table = CountTable::with_numbered_ids(counts).unwrap();

@@ -83,19 +83,19 @@ pub fn run(args: &Args) -> Result<()> {
         let peers: HashMap<_, _> = stated.chain(side_by_side).collect();
 
         for (work, seconds) in ours {
-            let Some(&(peer, theirs, baseline)) = peers.get(work.as_str()) else {
+            let Some(&(peer, theirs, baseline)) = peers.get(work.trim_end_matches("_alone")) else {
                 say!("{work}\t{seconds:.5}{}", "\tNA".repeat(7))?;
                 continue;
             };
             let ratio = theirs / seconds;
-            let verdict = TARGETS.iter().find(|(name, ..)| *name == work).map_or(
-                "NA\tNA\tNA".into(),
-                |&(_, target, goal)| {
+            let verdict = TARGETS
+                .iter()
+                .find(|(name, ..)| *name == work.trim_end_matches("_alone"))
+                .map_or("NA\tNA\tNA".into(), |&(_, target, goal)| {
                     let verdict = ["missed", "target met", "goal met"]
                         [usize::from(ratio >= target) + usize::from(ratio >= goal)];
                     format!("{target}\t{goal}\t{verdict}")
-                },
-            );
+                });
             say!("{work}\t{seconds:.5}\t{peer}\t{theirs:.4}\t{baseline}\t{ratio:.1}\t{verdict}")?;
         }
     }

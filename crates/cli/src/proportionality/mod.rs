@@ -7,10 +7,10 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, anyhow};
 use clap::ValueEnum;
-use ratiomics_core::{CountTable, Factor, Matrix};
+use ratiomics_core::{CountTable, Excess, Factor, Matrix, pairs};
 use ratiomics_proportion::{
-    Estimate, Estimator, Pair, Penalty, PenaltyChoice, ProportionError, Scale, Shrinkage,
-    common_features, differences, estimate, stable_reference,
+    Difference, Estimate, Estimator, Pair, Penalty, PenaltyChoice, ProportionError, Scale,
+    Shrinkage, common_features, differences, estimate, memory_needed, stable_reference,
 };
 use ratiomics_transform::{Prevalence, keep_features};
 
@@ -18,6 +18,9 @@ use crate::dropped::Dropped;
 use crate::input::{self, Input, parse_prevalence};
 use crate::output::{Output, Results};
 use crate::words::{flag_value, percent};
+
+/// What is kept of one pair in one group: two cells in each of eight matrices, its test and its rank.
+const BYTES_FOR_EACH_PAIR: usize = 16 * 8 + size_of::<Pair>() + size_of::<results::Placed>();
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
@@ -148,6 +151,7 @@ pub fn run(args: &Args) -> Result<()> {
         common_features(&dataset.table, labels.partition(), args.min_prevalence)?,
     )?;
     let (table, labels) = (filtered.table, labels.select(&filtered.samples));
+    check_memory(table.shape(), labels.levels().len())?;
     let scale = args.scale(&table)?;
 
     let (mut estimates, mut groups) = (Vec::new(), Vec::new());
@@ -199,6 +203,15 @@ pub fn run(args: &Args) -> Result<()> {
     }
     report::what_was_done(&mut results, &table, &estimator, scale, &filter);
     args.output.deliver(results, &args.input.paths())
+}
+
+/// One group is fitted at a time, but the results of all are kept, with their differences.
+fn check_memory(shape: (usize, usize), groups: usize) -> Result<()> {
+    let for_each_pair =
+        (groups - 1) * BYTES_FOR_EACH_PAIR + pairs::count(groups) * 2 * size_of::<Difference>();
+    let bytes = memory_needed(shape)
+        + pairs::count(shape.1) as f64 * (BYTES_FOR_EACH_PAIR / 2 + for_each_pair) as f64;
+    Ok(crate::memory::available().check(bytes, shape, Excess::Features)?)
 }
 
 fn analyse(

@@ -50,7 +50,10 @@ impl GroupReport<'_> {
         let row = |&(cell, pair): &Placed| {
             let (one, other) =
                 (self.names[pair.features.0].clone(), self.names[pair.features.1].clone());
-            let interval = format!("{:.2} to {:.2}", pair.interval.0, pair.interval.1);
+            let interval = format!(
+                "{:.2} ({:.2} to {:.2})",
+                pair.unshrunk_rho, pair.interval.0, pair.interval.1
+            );
             [
                 one,
                 other,
@@ -60,11 +63,11 @@ impl GroupReport<'_> {
             ]
         };
         let table = Table::new(
-            ["feature", "feature", "ρ", "95% interval", "q-value"],
+            ["feature", "feature", "ρ", "unshrunk (95% interval)", "q-value"],
             self.ranked.iter().take(MOST_ROWS).map(row),
         );
         let text = "ρ is 1 for two features that keep one ratio in every sample. Independent features do not have ρ = 0, \
-            so the q-value tests against what independence would give. The interval is that of the estimate before shrinkage.";
+            so the q-value tests against what independence would give. ρ is shrunk, since top pairs are on top partly by luck; the interval belongs to the estimate before that.";
         results
             .section(self.heading("The most proportional pairs"), text, &[&self.file("pairs.tsv")])
             .table(table)

@@ -85,13 +85,13 @@ pub fn describe_groups<'a>(
             count(group.pairs.len(), "pair"),
             found(false),
         ));
-        results.say("\n     rho  95% interval     q-value  features");
+        results.say("\n     rho  unshrunk (95% interval)     q-value  features");
         for &(cell, pair) in ranked.iter().take(MOST_SHOWN) {
             let ((low, high), q) = (pair.interval, pair.q_value.map_or("none".into(), rounded));
             let (one, other) = (&labels[pair.features.0], &labels[pair.features.1]);
             results.say(format!(
-                "{:>8.2}  {low:>5.2} to {high:>5.2}{q:>10}  {one}, {other}",
-                group.rho[cell]
+                "{:>8.2}{:>8.2} ({low:>5.2} to {high:>5.2}){q:>12}  {one}, {other}",
+                group.rho[cell], pair.unshrunk_rho
             ));
         }
         records.push(json!({

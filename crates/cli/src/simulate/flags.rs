@@ -26,7 +26,7 @@ pub struct Args {
 
     /// The number of features; the logistic normal scenarios 3 to 5 add one as a reference
     /// [default: 50, or 300 in an invented template]
-    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=5_000))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(1..=100_000))]
     pub features: Option<u32>,
 
     /// Leave out the signal, so that every rejection is a false positive

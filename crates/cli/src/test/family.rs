@@ -27,7 +27,7 @@ pub fn describe<'a>(
     args: &Args,
     method: &Method,
     comparisons: &'a [Comparison],
-) -> anyhow::Result<()> {
+) {
     let labels = Vec::from_iter(comparisons.iter().map(label));
     let width = labels.iter().map(|label| label.chars().count()).fold("part".len(), usize::max);
     results.say(format!("\nEach part by itself, with Holm's adjustment\n\n  {:<width$}  samples   p-value  adjusted", "part"));
@@ -50,7 +50,7 @@ pub fn describe<'a>(
                     Results::new("test", &args.output, results.taxonomy),
                     folder_name(label, &mut folders),
                 );
-                super::describe(&mut part, args, method, analysis, Dropped::default())?;
+                super::describe(&mut part, args, method, analysis, Dropped::default());
                 rows.push([
                     label.clone(),
                     samples.to_string(),
@@ -100,5 +100,4 @@ pub fn describe<'a>(
             })
         })
     });
-    Ok(())
 }

@@ -17,7 +17,6 @@ use ratiomics_omnibus::{
 };
 use ratiomics_permute::{PermuteError, Plan};
 use ratiomics_score::ScoreError;
-
 use ratiomics_transform::Prevalence;
 
 use self::flags::MethodFlags;
@@ -150,7 +149,12 @@ pub fn run(args: &Args) -> Result<()> {
         args.output.prepare()?;
         let plan =
             Plan { permutations: args.permutations, seed: args.seed.get(), progress: &Bar::new() };
-        let settings = Settings { min_prevalence: args.min_prevalence, rarefy: args.rarefy, plan };
+        let settings = Settings {
+            min_prevalence: args.min_prevalence,
+            rarefy: args.rarefy,
+            memory: crate::memory::available(),
+            plan,
+        };
         // The levels of --by are often repeated measures, which must not be pooled unasked.
         let whole = match by
             .is_none()
@@ -173,7 +177,7 @@ pub fn run(args: &Args) -> Result<()> {
     let mut results = Results::new("test", &args.output, &taxonomy);
     results.name_features(study.table().features());
     match &whole {
-        Some(analysis) => describe(&mut results, args, &method, analysis, dropped)?,
+        Some(analysis) => describe(&mut results, args, &method, analysis, dropped),
         None => describe_parts_alone(
             &mut results,
             args,
@@ -184,7 +188,7 @@ pub fn run(args: &Args) -> Result<()> {
         ),
     }
     if let Some(parts) = &parts {
-        family::describe(&mut results, args, &method, parts)?;
+        family::describe(&mut results, args, &method, parts);
     }
     let inputs =
         Vec::from_iter(args.input.paths().into_iter().chain(args.method.distances.as_deref()));
@@ -197,7 +201,7 @@ fn describe<'a>(
     method: &Method,
     analysis: &'a Analysis,
     dropped: Dropped,
-) -> Result<()> {
+) {
     summary::describe(results, args, method, analysis, dropped);
     let (study, is_significant) =
         (&analysis.preparation.study, analysis.finding.p_value().get() <= summary::LEVEL);
@@ -208,7 +212,9 @@ fn describe<'a>(
         Finding::Distance(result) => comparators::describe_distance(results, result, study),
         Finding::Score(result) => comparators::describe_scores(results, result),
     }
-    if results.has_report() { report::describe(results, args, method, analysis) } else { Ok(()) }
+    if results.has_report() {
+        report::describe(results, args, method, analysis);
+    }
 }
 
 /// The head of the results where only parts of the study were tested.

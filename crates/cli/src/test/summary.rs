@@ -47,15 +47,11 @@ pub fn describe(
     }
     describe_depth(results, &preparation.depth);
 
-    let before_filter = samples + preparation.emptied_samples.len();
-    let needed = count(preparation.min_prevalence.of(before_filter), "sample");
+    let needed = count(preparation.least_occurrences(), "sample");
     let all_features = features + preparation.rare_features.len();
     results.item("Features", format!("{features} of {all_features}, present in at least {needed}"));
     results.set("min_prevalence", preparation.min_prevalence.get());
-    dropped.add_features(
-        &preparation.rare_features,
-        &too_rare(preparation.min_prevalence, before_filter),
-    );
+    dropped.add_features(&preparation.rare_features, &too_rare(preparation.least_occurrences()));
     dropped.add_samples(&preparation.shallow_samples, "has too few reads to rarefy");
     dropped.add_samples(&preparation.emptied_samples, "holds only rare features");
     dropped.report(results);
@@ -181,7 +177,10 @@ fn describe_design(results: &mut Results, args: &Args, preparation: &Preparation
 
 fn describe_depth(results: &mut Results, depth: &DepthCheck) {
     let found = match depth.p_value {
-        None => "could not be checked, because the table does not hold counts".into(),
+        None => {
+            "could not be checked, because the table holds neither counts nor their exact shares"
+                .into()
+        }
         Some(p) if depth.is_confounded() => format!("tied to the outcome (p = {})", rounded(p)),
         Some(p) => format!("no sign that it is tied to the outcome (p = {})", rounded(p)),
     };

@@ -18,6 +18,8 @@ use crate::{Part, Problem, ReadError, ReadOptions};
 /// What a QIIME 2 artifact calls a table, or a matrix of distances.
 const IN_ARTIFACT: [&str; 2] = ["feature-table.biom", "distance-matrix.tsv"];
 
+const NO_LAYERS: Problem = Problem::Foreign("not an AnnData file, so it has no layers; name none");
+
 /// Reads a table, and adds to `notes` what of the file it leaves out.
 pub(crate) fn read_table(
     path: &Path,
@@ -29,6 +31,9 @@ pub(crate) fn read_table(
     }
     let fail = |problem: Problem| ReadError::new(path, problem);
     let content = match open(path, &IN_ARTIFACT, options).map_err(fail)? {
+        Content::Text(_) | Content::Workbook(_) if options.layer.is_some() => {
+            return Err(fail(NO_LAYERS));
+        }
         Content::Text(mut text) => {
             let start = text.fill_buf().map_err(|error| fail(error.into()))?.trim_ascii_start();
             if start.starts_with(b"{") {

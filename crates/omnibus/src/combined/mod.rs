@@ -4,6 +4,7 @@ mod result;
 mod share;
 
 use std::ops::ControlFlow;
+use std::time::Duration;
 
 use ratiomics_core::{CountTable, Groups, Progress};
 use ratiomics_permute::{NullDistribution, Plan, Sequential, decide_combined, null_distribution};
@@ -16,7 +17,7 @@ use self::share::ShareExplained;
 use crate::{AnalysisError, Distance, DistanceTest, Method, Preparation};
 
 /// SelEnergyPerm is quadratic in the features, so log-ratios are taken of the most prevalent only.
-const MOST_LOG_RATIO_FEATURES: usize = 500;
+pub(crate) const MOST_LOG_RATIO_FEATURES: usize = 500;
 
 /// The components that apply to a study. One seed and design give them all the same relabellings.
 ///
@@ -120,7 +121,7 @@ impl<'a> Components<'a> {
     /// The null distributions, in the order of the parts.
     pub fn nulls(&self) -> Result<Vec<Sequential<'_>>, AnalysisError> {
         let (hypothesis, (forest, _, progress)) = (&self.preparation.hypothesis, &self.forest);
-        let statistic = ForestStatistic::new(forest, hypothesis)?;
+        let statistic = ForestStatistic::new(forest, hypothesis, self.plan.seed)?;
         let mut nulls =
             vec![Sequential::new(statistic, hypothesis, &Plan { progress, ..self.plan })?];
         nulls.extend(self.distances.iter().map(Sequential::from));
@@ -155,7 +156,7 @@ impl<'a> Components<'a> {
             (self.preparation, &self.forest);
         Ok(match (method, &self.selenergy) {
             (Method::Forest(options), _) if options == own && its.study == *study => {
-                let observed = ForestStatistic::new(forest, hypothesis)?.steadied();
+                let observed = ForestStatistic::new(forest, hypothesis, self.plan.seed)?.steadied();
                 Some(nulls[0].decide_for(&observed, level)?.rejects)
             }
             (Method::SelEnergy(options), Some((prepared, ..)))
@@ -173,8 +174,7 @@ impl<'a> Components<'a> {
     /// Runs the whole test, with the signature and the clades.
     pub fn describe(&self) -> Result<OmnibusResult, AnalysisError> {
         let (hypothesis, plan) = (&self.preparation.hypothesis, &self.plan);
-        let nulls: Vec<_> =
-            self.nulls()?.into_iter().map(Sequential::finish).collect::<Result<_, _>>()?;
+        let nulls = Sequential::finish_all(self.nulls()?, plan.progress)?;
         let null = NullDistribution::join(&Vec::from_iter(&nulls))?;
         let combined = null.combine(&self.weights())?;
 
@@ -200,6 +200,7 @@ impl<'a> Components<'a> {
             forest: RfTestResult::new(null.select([0]), &self.forest.0, hypothesis, plan.seed)?,
             spreads: self.spread.as_ref().and_then(|(_, spreads)| spreads.clone()),
             null,
+            combined,
         })
     }
 }
@@ -244,5 +245,9 @@ impl Progress for Task<'_> {
 
     fn advance(&self, steps: usize) -> ControlFlow<()> {
         self.progress.advance(steps)
+    }
+
+    fn expect(&self, remaining: Duration) {
+        self.progress.expect(remaining);
     }
 }

@@ -55,6 +55,8 @@ pub struct OmnibusResult {
     pub components: Vec<Component>,
     /// Their values under each labelling, larger being more extreme.
     pub null: NullDistribution,
+    /// Those columns combined into the one that `p_value` comes from.
+    pub combined: NullDistribution,
     /// SelEnergyPerm with its signature, for groups.
     pub selenergy: Option<SelEnergyResult>,
     /// The forest with its clades.

@@ -32,10 +32,8 @@ impl Statistic for ShareExplained<'_> {
         let models = Vec::from_iter(batch.iter().map(|relabelling| {
             Basis::spanning(&self.whole, self.hypothesis.outcome(relabelling).columns())
         }));
-        let vectors = Vec::from_iter(models.iter().flat_map(Basis::columns).flatten().copied());
-        let vectors =
-            Matrix::new(vectors.len() / self.sample_count(), self.sample_count(), vectors)
-                .expect("each vector is whole");
+        let mut vectors = Matrix::zeros(0, self.sample_count());
+        models.iter().flat_map(Basis::columns).for_each(|column| vectors.push_row(column));
         let mut sums = self.kernel.explained(&vectors).into_iter();
         for (value, model) in values.iter_mut().zip(&models) {
             *value = sums.by_ref().take(model.columns().len()).sum::<f64>() / self.total;

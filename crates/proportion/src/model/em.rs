@@ -113,7 +113,7 @@ impl Em {
 
 fn moments(posterior: &Posterior, is_variational: bool) -> (Vec<f64>, Moments) {
     let (mut means, uncertainties) = (posterior.means(), posterior.mean_variances());
-    let mean = symmetric::centre_columns(&mut means);
+    let mean = means.centre_columns();
     let divisor = means.row_count() - usize::from(!is_variational);
     let spread = symmetric::add_to_diagonal(
         means.column_products((divisor as f64).recip()),

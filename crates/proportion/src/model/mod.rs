@@ -153,7 +153,7 @@ fn evidence(em: &Em) -> Result<Evidence, ProportionError> {
             .map(|(s, k)| s / (1.0 - k * s)),
     );
     let mut means = em.posterior.means();
-    symmetric::centre_columns(&mut means);
+    means.centre_columns();
     let pulls = means.times(em.prior.precision.view());
     Evidence::new(
         &Matrix::from_fn(means.row_count(), means.column_count(), |i, j| {

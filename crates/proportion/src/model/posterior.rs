@@ -7,7 +7,8 @@
 //! Raising m lowers the best s, which undoes part of the rise in r. Where counts are 0 that is most
 //! of it, so every step moves the two together, along the [`curvature`] that allows for it.
 
-use ratiomics_core::{Matrix, summary};
+use ratiomics_core::summary::{self, centre};
+use ratiomics_core::{Matrix, simd};
 use rayon::prelude::*;
 
 use crate::{ProportionError, symmetric};
@@ -70,7 +71,7 @@ impl Posterior {
                 |i, j| values[i * counts.column_count() + j],
             );
             let mut means = counts.clone().map(|count| (count + pseudo_count).ln());
-            (0..means.row_count()).for_each(|sample| centre(means.row_mut(sample)));
+            (0..means.row_count()).for_each(|sample| _ = centre(means.row_mut(sample)));
             let variances = counts
                 .clone()
                 .map(|count| if is_variational { (count + 1.0).recip() } else { 0.0 });
@@ -107,14 +108,18 @@ impl Posterior {
 
     /// One row for each sample.
     pub fn means(&self) -> Matrix {
-        Matrix::from_rows(self.blocks.iter().flat_map(|block| block.means.rows()))
-            .expect("the blocks are equally wide")
+        let mut means = Matrix::zeros(0, self.blocks[0].means.column_count());
+        self.blocks.iter().flat_map(|block| block.means.rows()).for_each(|row| means.push_row(row));
+        means
     }
 
     /// Each feature's posterior variance, averaged over the samples.
     pub fn mean_variances(&self) -> Vec<f64> {
-        let rows = self.blocks.iter().flat_map(|block| block.variances.rows());
-        symmetric::column_means(&Matrix::from_rows(rows).expect("the blocks are equally wide"))
+        let samples: usize = self.blocks.iter().map(|block| block.variances.row_count()).sum();
+        let sums = Vec::from_iter(self.blocks.iter().map(|block| block.variances.column_sums()));
+        (0..sums[0].len())
+            .map(|j| sums.iter().map(|sums| sums[j]).sum::<f64>() / samples as f64)
+            .collect()
     }
 
     /// The terms of the likelihood's lower bound that do not involve the prior.
@@ -153,11 +158,11 @@ impl Block {
                 cells.row_mut(sample),
             );
         }
-        let expected = symmetric::column_sums(&cells);
+        let expected = cells.column_sums();
         for (cell, &variance) in cells.values_mut().iter_mut().zip(self.variances.values()) {
             *cell = curvature(*cell, variance);
         }
-        ([symmetric::column_sums(&self.counts), expected, symmetric::column_sums(&cells)], cells)
+        ([self.counts.column_sums(), expected, cells.column_sums()], cells)
     }
 
     /// Moves one sample's means by a `share` of `steps`, and its variances along with them.
@@ -223,8 +228,9 @@ fn curvature(expected: f64, variance: f64) -> f64 {
 /// Overwrites `expected` with r, and returns the logarithm of the softmax's denominator.
 fn expect_counts(counts: &[f64], means: &[f64], variances: &[f64], expected: &mut [f64]) -> f64 {
     for ((expected, mean), variance) in expected.iter_mut().zip(means).zip(variances) {
-        *expected = (mean + 0.5 * variance).exp();
+        *expected = mean + 0.5 * variance;
     }
+    simd::exponentiate(expected);
     let total = summary::sum_by(expected, |x| x);
     let scale = summary::sum_by(counts, |x| x) / total;
     expected.iter_mut().for_each(|expected| *expected *= scale);
@@ -288,9 +294,4 @@ fn solve(
         }
     }
     steps
-}
-
-fn centre(values: &mut [f64]) {
-    let mean = summary::mean(values);
-    values.iter_mut().for_each(|value| *value -= mean);
 }

@@ -5,16 +5,16 @@ mod scan;
 mod screen;
 
 use fearless_simd::{Level, dispatch, prelude::*};
-use ratiomics_core::{DataError, Partition, pairs};
+use ratiomics_core::simd::{LANES, Lanes};
+use ratiomics_core::{DataError, Partition, pairs, simd};
 use ratiomics_transform::Composition;
 
 use self::order::SortedRatios;
-use self::scan::{Lanes, Scan};
+use self::scan::Scan;
 use self::screen::CutScreen;
 use crate::SelectError;
 use crate::discretise::Entropy;
 
-const LANES: usize = 16;
 const COMPONENTS: usize = 5;
 
 /// z-scores need every ratio's components before any can be scored. Up to this many bytes of them
@@ -63,12 +63,21 @@ impl Dcv {
     /// Scoring this many labellings takes about as long as scoring one.
     pub const BATCH_SIZE: usize = LANES;
 
-    /// Sorts the samples by each ratio, once for all labellings. Needs 2 bytes a ratio and sample.
+    /// The bytes that a composition takes while every thread of the current pool scores a batch.
+    pub fn memory(samples: usize, features: usize, groups: usize) -> f64 {
+        let ratios = pairs::count(features) as f64;
+        let components = ratios * (pairs::count(groups) * size_of::<[Lanes; COMPONENTS]>()) as f64;
+        let scratch = ratios * size_of::<Lanes>() as f64 + components.min(MOST_KEPT_BYTES as f64);
+        ratios * (samples * size_of::<order::Place>()) as f64
+            + rayon::current_num_threads() as f64 * scratch
+    }
+
+    /// Sorts the samples by each ratio, once for all labellings.
     pub fn new(composition: &Composition) -> Result<Self, SelectError> {
         Ok(Self {
             ratios: SortedRatios::new(composition)?,
             entropy: Entropy::new(composition.sample_count()),
-            level: Level::new(),
+            level: simd::level(),
             most_kept_bytes: MOST_KEPT_BYTES,
         })
     }
@@ -145,6 +154,7 @@ impl Dcv {
         let room = self.most_kept_bytes / size_of::<[Lanes; COMPONENTS]>();
         let mut moments = vec![LaneMoments::default(); scan.comparison_count() * COMPONENTS];
         kept.clear();
+        kept.reserve_exact(room.min(self.ratios.count() * scan.comparison_count()));
         for ratio in self.ratios.iter() {
             let components = scan.components(simd, &ratio);
             for (moments, lanes) in moments.iter_mut().zip(components.as_flattened()) {

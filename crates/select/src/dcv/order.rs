@@ -1,6 +1,6 @@
 //! The order of the samples by each log-ratio. It does not depend on the labels, so it is found once.
 
-use ratiomics_core::{Matrix, pairs};
+use ratiomics_core::{Excess, Matrix, Memory, pairs};
 use ratiomics_transform::Composition;
 use rayon::prelude::*;
 
@@ -8,7 +8,6 @@ use crate::SelectError;
 use crate::discretise::TIE;
 
 const MOST_SAMPLES: usize = 1 << 15;
-const MOST_BYTES: f64 = 8e9;
 
 /// One place in a ratio's sorted order: a sample, and whether the next value is larger.
 #[derive(Clone, Copy, Debug, Default)]
@@ -55,18 +54,11 @@ impl SortedRatios {
         if !(2..=MOST_SAMPLES).contains(&samples) {
             return Err(SelectError::SampleCount { samples, most: MOST_SAMPLES });
         }
-        // Each ratio has its places, and a score for each lane.
-        let ratio_bytes = (samples * size_of::<Place>() + super::LANES * size_of::<f32>()) as f64;
-        let bytes = pairs::count(features) as f64 * ratio_bytes;
-        if bytes > MOST_BYTES {
-            let most = (2.0 * MOST_BYTES / ratio_bytes).sqrt() as usize;
-            return Err(SelectError::TooManyFeatures {
-                features,
-                samples,
-                gigabytes: bytes / 1e9,
-                most,
-            });
-        }
+        Memory::default().check(
+            super::Dcv::memory(samples, features, 2),
+            (samples, features),
+            Excess::Features,
+        )?;
 
         let mut ratios = Self { logs: composition.clr().transposed(), places: Vec::new() };
         let mut places = vec![Place::default(); pairs::count(features) * samples];

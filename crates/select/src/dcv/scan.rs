@@ -5,36 +5,16 @@
 //! upper half's sum less the lower half's.
 
 use fearless_simd::{f32x16, prelude::*};
+use ratiomics_core::simd::Lanes;
 use ratiomics_core::{Partition, pairs};
 
+use super::COMPONENTS;
 use super::order::{Place, SortedRatio};
 use super::screen::CutScreen;
-use super::{COMPONENTS, LANES};
 use crate::discretise::Entropy;
 
 /// Variation within groups below this share of the raw sum of squares is rounding.
 const RESOLUTION: f32 = 1e-5;
-
-/// One value for each labelling, in one cache line.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(64))]
-pub(super) struct Lanes(pub [f32; LANES]);
-
-impl Lanes {
-    pub fn from_fn(value: impl FnMut(usize) -> f32) -> Self {
-        Self(std::array::from_fn(value))
-    }
-
-    #[inline(always)]
-    pub fn load<S: Simd>(&self, simd: S) -> f32x16<S> {
-        f32x16::load_array_ref(simd, &self.0)
-    }
-
-    #[inline(always)]
-    fn of<S: Simd>(vector: f32x16<S>) -> Self {
-        Self(vector.to_array())
-    }
-}
 
 /// One batch of labellings, ready to be run over any ratio.
 pub(super) struct Scan<'a> {
@@ -78,7 +58,7 @@ struct Comparison {
 }
 
 impl<'a> Scan<'a> {
-    /// Takes one to [`LANES`] labellings. Spare lanes repeat the last.
+    /// Takes one to sixteen labellings. Spare lanes repeat the last.
     pub fn new(labellings: &[Partition], entropy: &'a Entropy, screen: &mut CutScreen) -> Self {
         let labelling = |lane: usize| &labellings[lane.min(labellings.len() - 1)];
         let size = |group: usize, lane| labelling(lane).sizes().get(group).map_or(0, |&n| n as u32);
@@ -289,10 +269,12 @@ fn gather_cut_counts(
     // Adding 2²³ leaves a whole number in the low bits, without the range checks of a cast.
     let whole = |count: f32| (count + 8_388_608.0).to_bits() & 0xffff;
     let counts = |place: usize| groups.map(|group| whole(group.counts[place].0[lane]));
-    running.clear();
-    running.push([0; 2]);
-    running.extend(
-        (1..).zip(places).filter(|(_, place)| place.allows_cut()).map(|(next, _)| counts(next)),
-    );
-    running.push(counts(places.len()));
+    // Every place is written, but only a cut is kept, which needs no branch.
+    running.resize(places.len() + 1, [0; 2]);
+    let mut kept = 1;
+    for (next, place) in (1..).zip(places) {
+        running[kept] = counts(next);
+        kept += usize::from(place.allows_cut());
+    }
+    running.truncate(kept + 1);
 }

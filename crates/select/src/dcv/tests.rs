@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 use ratiomics_core::summary::{mean, median, standard_deviation, standardise, sum_of_squares};
-use ratiomics_core::{CountTable, Matrix};
+use ratiomics_core::{CountTable, Matrix, simd};
 use ratiomics_testkit::*;
 use ratiomics_transform::ZeroReplacement;
 
@@ -99,8 +99,8 @@ fn constant_ratios_score_least_and_separating_ones_stay_finite() {
 
 #[test]
 fn refuses_more_ratios_than_fit() {
-    let wide = Composition::from_clr(&Matrix::zeros(10, 20_000)).unwrap();
-    assert!(matches!(Dcv::new(&wide), Err(SelectError::TooManyFeatures { .. })));
+    let wide = Composition::from_clr(&Matrix::zeros(2, 5_000_000)).unwrap();
+    assert!(matches!(Dcv::new(&wide), Err(SelectError::TooLarge(_))));
 }
 
 /// Tables with labellings that mix numbers and sizes of groups, the first with a strong signal.
@@ -124,7 +124,7 @@ proptest! {
     fn every_lane_equals_the_plain_version((table, labellings) in studies()) {
         let composition = replaced(&table);
         let expected = Vec::from_iter(labellings.iter().map(|groups| plain_scores(&composition, groups)));
-        for level in [Level::new(), Level::baseline()] {
+        for level in [simd::level(), Level::baseline()] {
             let (dcv, mut scratch) = (Dcv { level, ..Dcv::new(&composition).unwrap() }, DcvScratch::default());
             for (scores, expected) in dcv.score_batch(&labellings, &mut scratch).unwrap().iter().zip(&expected) {
                 assert_all_close(&widen(scores.clone()), expected, 1e-3);

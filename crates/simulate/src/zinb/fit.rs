@@ -3,7 +3,7 @@
 use ratiomics_core::{CountTable, Matrix, summary};
 use statrs::function::gamma::{digamma, ln_gamma};
 
-use super::{Effect, Zinb};
+use super::{Effect, Factors, Zinb};
 use crate::SimulateError;
 
 /// zinbwave's ridge on the log-odds, which keeps them finite for a feature without zeros.
@@ -49,19 +49,30 @@ impl Zinb {
     /// it, up to a constant.
     fn improve_size(&mut self, counts: &Matrix) -> f64 {
         let (size, mut likelihood, mut step) = (self.size, 0.0, Step::default());
+        // What depends on the count alone is tabulated for the small ones, which are most.
         let (ln_gamma_size, digamma_size) = (ln_gamma(size), digamma(size));
-        for (sample, counts) in self.samples.iter().zip(counts.rows()) {
-            for (&feature, &count) in self.features.iter().zip(counts) {
+        let terms = |count: f64| {
+            (
+                digamma(count + size) - digamma_size,
+                ln_gamma(count + size) - ln_gamma_size - ln_gamma(count + 1.0),
+            )
+        };
+        let (known, features) = (
+            Vec::from_iter((0..256).map(|count| terms(count.into()))),
+            Factors::of(&self.features),
+        );
+        for (sample, counts) in Factors::of(&self.samples).into_iter().zip(counts.rows()) {
+            for (&feature, &count) in features.iter().zip(counts) {
                 let (mean, zero_chance) = sample.with(feature);
                 let log_share = -(mean / size).ln_1p();
                 let mut score = log_share + (mean - count) / (size + mean);
                 if count > 0.0 {
-                    score += digamma(count + size) - digamma_size;
+                    let (slope, constant) =
+                        known.get(count as usize).copied().unwrap_or_else(|| terms(count));
+                    score += slope;
                     likelihood += (1.0 - zero_chance).ln() + size * log_share
                         - count * (size / mean).ln_1p()
-                        + ln_gamma(count + size)
-                        - ln_gamma_size
-                        - ln_gamma(count + 1.0);
+                        + constant;
                 } else {
                     let sampled = sampled_zero_chance(mean, zero_chance, size);
                     score *= sampled / (zero_chance + sampled);
@@ -81,11 +92,12 @@ fn sampled_zero_chance(mean: f64, zero_chance: f64, size: f64) -> f64 {
 
 /// One step for the effect of each row of `counts`, given those of its columns.
 fn improve(own: &mut [Effect], others: &[Effect], counts: &Matrix, size: f64) {
-    for (effect, counts) in own.iter_mut().zip(counts.rows()) {
+    let (factors, others) = (Factors::of(own), Factors::of(others));
+    for ((effect, factors), counts) in own.iter_mut().zip(factors).zip(counts.rows()) {
         let (mut of_mean, mut of_zeros) = (Step::default(), Step::default());
         of_zeros.add(-RIDGE * effect.zero_log_odds, RIDGE);
         for (&other, &count) in others.iter().zip(counts) {
-            let (mean, zero_chance) = effect.with(other);
+            let (mean, zero_chance) = factors.with(other);
             let structural = match count > 0.0 {
                 true => 0.0,
                 false => zero_chance / (zero_chance + sampled_zero_chance(mean, zero_chance, size)),

@@ -19,13 +19,25 @@ pub struct Effect {
     pub zero_log_odds: f64,
 }
 
-impl Effect {
+/// The exponentials of an [`Effect`], so that a cell needs none of its own.
+#[derive(Clone, Copy)]
+struct Factors {
+    mean: f64,
+    zero_odds: f64,
+}
+
+impl Factors {
+    fn of(effects: &[Effect]) -> Vec<Self> {
+        effects
+            .iter()
+            .map(|one| Self { mean: one.log_mean.exp(), zero_odds: one.zero_log_odds.exp() })
+            .collect()
+    }
+
     /// The mean of a cell's negative binomial, and its chance of a structural zero.
     fn with(self, other: Self) -> (f64, f64) {
-        (
-            (self.log_mean + other.log_mean).exp(),
-            (1.0 + (-self.zero_log_odds - other.zero_log_odds).exp()).recip(),
-        )
+        let odds = self.zero_odds * other.zero_odds;
+        (self.mean * other.mean, odds / (1.0 + odds))
     }
 }
 
@@ -63,8 +75,9 @@ impl Zinb {
         let (generator, fitted) = (&mut seed.generator(), self.samples.len());
         let mut origins = index::sample(generator, fitted, samples.min(fitted)).into_vec();
         origins.resize_with(samples, || generator.random_range(0..fitted));
+        let (of_samples, of_features) = (Factors::of(&self.samples), Factors::of(&self.features));
         let counts = Matrix::from_fn(samples, self.features.len(), |i, j| {
-            let (mean, zero_chance) = self.samples[origins[i]].with(self.features[j]);
+            let (mean, zero_chance) = of_samples[origins[i]].with(of_features[j]);
             let rate = mean / self.size * log_gamma(self.size, generator).exp();
             match generator.random_bool(zero_chance) {
                 true => 0.0,

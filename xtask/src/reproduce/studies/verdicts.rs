@@ -15,7 +15,7 @@ pub fn settings(permutations: usize, seed: Seed) -> Settings<'static> {
     Settings {
         plan: Plan { permutations, seed, ..Plan::default() },
         rarefy: Rarefy::Never,
-        min_prevalence: None,
+        ..Settings::default()
     }
 }
 

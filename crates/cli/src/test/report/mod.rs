@@ -5,7 +5,7 @@ mod signature;
 
 use anyhow::Result;
 use ratiomics_core::summary;
-use ratiomics_distance::Ordination;
+
 use ratiomics_omnibus::{
     Analysis, DepthAction, Distance, DistanceTest, Finding, Method, OmnibusResult, Study,
 };
@@ -18,24 +18,19 @@ use super::Args;
 use super::omnibus::{effect, is_clear};
 use super::summary::LEVEL;
 use crate::methods::{self, RFTEST, SELENERGY};
-use crate::ordination::Axes;
+
 use crate::output::Results;
 use crate::table::{Cell, Tsv};
 use crate::words::{count, percent, rounded};
 
-/// An ordination takes cubic time, and a picture of more points shows no more.
+/// Distances take quadratic time, and a picture of more points shows no more.
 const MOST_ORDINATED: usize = 1000;
 
-pub fn describe(
-    results: &mut Results,
-    args: &Args,
-    method: &Method,
-    analysis: &Analysis,
-) -> Result<()> {
+pub fn describe(results: &mut Results, args: &Args, method: &Method, analysis: &Analysis) {
     use ratiomics_omnibus::Signal::{Predictive, Sparse};
     let (study, is_significant) =
         (&analysis.preparation.study, analysis.finding.p_value().get() <= LEVEL);
-    chance(results, &analysis.finding)?;
+    chance(results, &analysis.finding);
     if let Finding::Omnibus(result) = &analysis.finding {
         components(results, result);
     }
@@ -65,33 +60,22 @@ pub fn describe(
         clades::describe(results, &result.clades, study, is_significant && is_clear);
     }
     methods::describe(results, &what_was_done(args, method, analysis));
-    Ok(())
 }
 
 /// The null distribution of the statistic that the p-value comes from.
-fn chance(results: &mut Results, finding: &Finding) -> Result<()> {
+fn chance(results: &mut Results, finding: &Finding) {
     let column = |null: &NullDistribution, scale: fn(f64) -> f64| {
         Vec::from_iter(null.values().column(0).map(scale))
     };
-    let combined = |null: &NullDistribution, weights: Vec<f64>| {
-        anyhow::Ok((
-            column(&null.combine(&weights)?, f64::log10),
-            "combined evidence, log10 of the sum of weight / p",
-        ))
-    };
+    let combined =
+        |null| (column(null, f64::log10), "combined evidence, log10 of the sum of weight / p");
     let (values, name) = match finding {
-        Finding::Omnibus(result) => {
-            combined(&result.null, result.components.iter().map(|one| one.weight).collect())?
-        }
-        Finding::SelEnergy(result) if result.arms.len() > 1 => {
-            combined(&result.null, result.arms.iter().map(|one| one.arm.weight()).collect())?
-        }
+        Finding::Omnibus(result) => combined(&result.combined),
+        Finding::SelEnergy(result) if result.arms.len() > 1 => combined(&result.combined),
         Finding::SelEnergy(result) => {
             (column(&result.null, f64::from), "F of the selected log-ratios")
         }
-        Finding::Forest(result) if result.forests.len() > 1 => {
-            combined(&result.null, vec![1.0; result.forests.len()])?
-        }
+        Finding::Forest(result) if result.forests.len() > 1 => combined(&result.combined),
         Finding::Forest(result) => {
             (column(&result.null, f64::abs), "the forest's error, where less is more extreme")
         }
@@ -127,7 +111,6 @@ fn chance(results: &mut Results, finding: &Finding) -> Result<()> {
         .section("Against chance", text, &["null.tsv"])
         .figure("null.svg", figure.to_svg())
         .add();
-    Ok(())
 }
 
 fn components(results: &mut Results, result: &OmnibusResult) {
@@ -164,14 +147,14 @@ fn ordination(results: &mut Results, method: &Method, study: &Study) -> Result<(
         let filtered = filter_by_prevalence(&table, distance.prevalence())?;
         (table, outcome) = (filtered.table, outcome.select(&filtered.samples));
     }
-    let coordinates = Ordination::principal(&distance.matrix(&table, study.tree())?)?;
+    let axes = distance.kernel(&table, study.tree())?.leading_axes(2)?;
     let text = format!(
         "Principal coordinates of the {} distances between {} of the {samples} samples, without regard to the outcome or any covariate. \
          Two axes show only part of the variation, so groups can differ and still overlap here.",
         distance.name(),
         table.samples().len()
     );
-    Axes::new(table.samples(), coordinates.real(), 2).report(results, text, Some(&outcome));
+    crate::ordination::report(results, table.samples(), axes, text, Some(&outcome));
     Ok(())
 }
 
@@ -208,10 +191,7 @@ fn what_was_done(args: &Args, method: &Method, analysis: &Analysis) -> String {
         args.outcome
     );
     if !matches!(method, Method::Distance(_, Distance::Given)) {
-        let needed = count(
-            preparation.min_prevalence.of(samples + preparation.emptied_samples.len()),
-            "sample",
-        );
+        let needed = count(preparation.least_occurrences(), "sample");
         text += &format!(
             " The {} features present in at least {needed} were kept.",
             table.features().len()

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
+use ratiomics_core::Basis;
 
 use ratiomics_evaluate::{CrossValidation, Interval, PlsDa};
 use ratiomics_omnibus::{Method, Preparation};
@@ -139,18 +140,18 @@ fn predict(
     };
     results.set("signature_auc", json!({ "estimate": estimate, "interval": [low, high], "folds": FOLDS, "repeats": repeats }));
     let together = if study.subjects().is_some() {
-        " Each subject's samples were held out together, though the interval counts them as independent."
+        " Each subject's samples were held out together, and count as one in the interval."
     } else {
         ""
     };
-    let unadjusted = if study.covariates().is_some() || study.strata().is_some() {
-        " The AUC is not adjusted for covariates or strata."
+    let adjusted = if study.covariates().is_some() || study.strata().is_some() {
+        " What the covariates or strata explain was first taken out of the log-ratios."
     } else {
         ""
     };
     format!(
         "On samples that it has not seen, such a signature has an AUC of {estimate:.2} (95% interval {low:.2} to {high:.2}), where 0.5 is chance. \
-         That is from {} of {FOLDS}-fold cross-validation of PLS-DA, with the ratios selected afresh within each fold.{together}{unadjusted}",
+         That is from {} of {FOLDS}-fold cross-validation of PLS-DA, with the ratios selected afresh within each fold.{together}{adjusted}",
         count(repeats, "repeat")
     )
 }
@@ -174,6 +175,16 @@ fn auc(
     let clr = ZeroReplacement::Multiplicative
         .apply(&table.context("too few features are common")?)?
         .clr();
+    let clr = match (preparation.hypothesis.model(), study.strata()) {
+        (Some(model), _) => model.adjust(&clr)?,
+        (None, Some(strata)) => {
+            let mut features = clr.transposed();
+            (0..features.row_count())
+                .for_each(|feature| Basis::new(strata).remove_from(features.row_mut(feature)));
+            features.transposed()
+        }
+        (None, None) => clr,
+    };
     let repeats = (REPEATED_CELLS / (clr.values().len() * clr.column_count())).clamp(1, 10);
     let learner = OnSignature { arm: result.reported.arm, search, learner: PlsDa::default() };
     let validation = CrossValidation { folds: FOLDS, repeats, groups: study.subjects() };

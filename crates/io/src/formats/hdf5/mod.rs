@@ -18,7 +18,9 @@ pub fn read(
     notes: &mut Vec<String>,
 ) -> Result<RawTable, Problem> {
     let file = File::open(on_disk)?;
-    if file.is_dataset("observation/ids") {
+    if options.layer.is_some() && file.members("obs").is_empty() {
+        Err(super::NO_LAYERS)
+    } else if file.is_dataset("observation/ids") {
         biom(&file, path)
     } else if file.is_dataset("matrix/barcodes") {
         tenx(&file, notes)

@@ -137,7 +137,7 @@ fn beside_shortcut(study: &Study, settings: Settings) -> Result<Record> {
         Preparation::new(study, &Method::Forest(options), &settings)?;
     let prepared = Prepared::new(study.table(), study.tree(), &options)?;
     let null = null_distribution(
-        &ForestStatistic::new(&prepared, &hypothesis)?.steadied(),
+        &ForestStatistic::new(&prepared, &hypothesis, settings.plan.seed)?.steadied(),
         &hypothesis,
         &settings.plan,
     )?;

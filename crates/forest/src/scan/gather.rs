@@ -7,8 +7,7 @@
 use fearless_simd::{Level, dispatch, prelude::*, u8x16, u8x32, u16x8, u16x32};
 
 use crate::Features;
-use crate::node::Node;
-use crate::set::{self, TABLE_BITS, words_for};
+use crate::set::{TABLE_BITS, words_for};
 
 /// Entries are looked up and kept in blocks of this many.
 const BLOCK: usize = 32;
@@ -47,9 +46,6 @@ pub(crate) struct Lists {
     joined: Vec<u16>,
     /// For each block of those, a bit for each entry that is in the node.
     masks: Vec<u32>,
-    /// The node's samples, for sorting.
-    listed: Vec<u16>,
-    keys: Vec<u32>,
 }
 
 impl Lists {
@@ -63,49 +59,19 @@ impl Lists {
         self.masks.resize(self.samples.len() / BLOCK, 0);
         self.members.resize(words_for(samples - 1) / 2, Default::default());
         self.spans.resize(candidates, Span::default());
-
-        self.keys.resize(samples, 0);
     }
 
-    pub fn gather(&mut self, level: Level, features: &Features, candidates: &[u32], node: &Node) {
-        // Rough cycles for each feature.
-        let scanning =
-            features.lists.len() / BLOCK * (10 + self.members.len().min(2 * MOST_TABLES));
-        if (4 * node.size as usize + 40) * features.feature_count() < scanning {
-            self.sort(features, candidates, node.set);
-        } else {
-            self.scan(level, features, candidates, node.set);
-        }
-    }
-
-    /// Sorts the node's own ranks: best for a small node of a large study.
-    pub fn sort(&mut self, features: &Features, candidates: &[u32], node: &[u64]) {
-        self.listed.clear();
-        set::for_each(node, |sample| self.listed.push(sample as u16));
-        self.len = 0;
-        for &feature in candidates {
-            let ranks = features.ranks(feature as usize);
-            let (lowest, mut count) = (ranks[usize::from(features.end_mark())], 0);
-            for &sample in &self.listed {
-                let rank = ranks[usize::from(sample)];
-                self.keys[count] = u32::from(rank) << 16 | u32::from(sample);
-                count += usize::from(rank != lowest);
-            }
-            self.keys[..count].sort_unstable();
-            self.keys[count] = features.end_mark().into();
-            self.samples[self.len..]
-                .iter_mut()
-                .zip(&self.keys[..=count])
-                .for_each(|(sample, &key)| *sample = key as u16);
-            self.len += count + 1;
-        }
+    /// Roughly the cycles for each list.
+    pub fn cost(features: &Features) -> usize {
+        let tables = words_for(features.sample_count()) / 2;
+        features.mean_list_length() * (10 + tables.min(2 * MOST_TABLES)) / BLOCK
     }
 
     /// Picks the node's samples out of the features' sorted lists.
     ///
     /// Where a store goes depends on the data in each step, and processors hold later loads back
     /// until they know. So the steps are separate passes, each with its slow loads out of that chain.
-    pub fn scan(&mut self, level: Level, features: &Features, candidates: &[u32], node: &[u64]) {
+    pub fn gather(&mut self, level: Level, features: &Features, candidates: &[u32], node: &[u64]) {
         let (members, end_mark) =
             (self.members.as_flattened_mut(), usize::from(features.end_mark()));
         members

@@ -1,9 +1,13 @@
 //! Tests that stop as soon as their verdict is certain. The verdict is always that of the full test.
 
+mod bounds;
+
 use std::ops::Range;
+use std::time::{Duration, Instant};
 
-use ratiomics_core::{DataError, Design, Matrix, Relabelling, Seed, Statistic, summary};
+use ratiomics_core::{DataError, Design, Matrix, Progress, Relabelling, Seed, Statistic};
 
+use self::bounds::Bounds;
 use crate::engine::Run;
 use crate::null::normalised;
 use crate::p_value::{check_probability, tie_floor};
@@ -79,10 +83,23 @@ impl<'a> Sequential<'a> {
         })
     }
 
-    /// Evaluates the remaining rows.
-    pub fn finish(mut self) -> Result<NullDistribution, PermuteError> {
-        self.advance(self.rows)?;
-        self.so_far()
+    /// Evaluates the remaining rows of each part, after telling `progress` how long that will take.
+    pub fn finish_all(
+        mut parts: Vec<Self>,
+        progress: &dyn Progress,
+    ) -> Result<Vec<NullDistribution>, PermuteError> {
+        let mut remaining = Duration::ZERO;
+        for part in parts.iter_mut().filter(|part| part.is_open()) {
+            // The first wave is no guide, since the observed labelling may take longer than the rest.
+            part.advance(part.wave)?;
+            let start = Instant::now();
+            part.advance(part.wave)?;
+            remaining +=
+                start.elapsed().mul_f64((part.rows - part.done()).div_ceil(part.wave) as f64);
+        }
+        progress.expect(remaining);
+        let finish = |mut part: Self| part.advance(part.rows).and_then(|()| part.so_far());
+        parts.into_iter().map(finish).collect()
     }
 
     /// [`decide`], but with the observed value taken from `observed`, which may be a steadier
@@ -180,87 +197,4 @@ pub fn decide_combined(
     let nulls: Vec<_> = parts.iter().map(Sequential::so_far).collect::<Result<_, _>>()?;
     let combined = NullDistribution::join(&Vec::from_iter(&nulls))?.combine(&weights)?;
     Ok(combined.p_value(0).get() <= level)
-}
-
-/// What is certain about each row's sum of weight / p-value while some columns are still open.
-struct Bounds {
-    /// Each row's sum over the finished columns.
-    known: Vec<f64>,
-    /// Whether each row is at least as extreme as the observed one in every open column.
-    dominates: Vec<bool>,
-    open_columns: usize,
-    open_weight: f64,
-    /// The least and the most that the open columns can add to the observed sum.
-    observed: (f64, f64),
-    /// The open part that can add most, and how much.
-    most_uncertain: (usize, f64),
-}
-
-impl Bounds {
-    fn new(parts: &[Sequential], weights: &[f64]) -> Result<Self, PermuteError> {
-        let (rows, mut weights) = (parts[0].rows, weights.iter());
-        let mut bounds = Self {
-            known: vec![0.0; rows],
-            dominates: vec![true; rows],
-            open_columns: 0,
-            open_weight: 0.0,
-            observed: (0.0, 0.0),
-            most_uncertain: (0, -1.0),
-        };
-        for (place, part) in parts.iter().enumerate() {
-            let columns = (0..part.width).zip(weights.by_ref());
-            if part.is_open() {
-                let most = columns.map(|(column, &weight)| bounds.open(part, column, weight)).sum();
-                if most > bounds.most_uncertain.1 {
-                    bounds.most_uncertain = (place, most);
-                }
-                continue;
-            }
-            let null = part.so_far()?;
-            for (column, weight) in columns {
-                let terms = null.row_p_values(column).into_iter().map(|p| weight / p);
-                bounds.known.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
-            }
-        }
-        Ok(bounds)
-    }
-
-    /// Takes an open column into account, and returns the most that it can add to the observed sum.
-    fn open(&mut self, part: &Sequential, column: usize, weight: f64) -> f64 {
-        let seen = part.exceedances(column).chain(std::iter::repeat(false));
-        self.dominates.iter_mut().zip(seen).for_each(|(dominates, seen)| *dominates &= seen);
-        let best_rank = part.exceedances(column).filter(|&exceeds| exceeds).count().max(1);
-        let most = weight * part.rows as f64 / best_rank as f64;
-        let values = part.values.iter().skip(column).step_by(part.width);
-        let below = values.filter(|&&value| value < tie_floor(part.values[column])).count();
-        self.observed.0 += weight * part.rows as f64 / (part.rows - below) as f64;
-        self.observed.1 += most;
-        self.open_columns += 1;
-        self.open_weight += weight;
-        most
-    }
-
-    /// The rows that are sure to reach the observed sum, which is one of them.
-    fn fewest_extreme(&self) -> usize {
-        let is_sure = |row: &usize| {
-            let lead = self.known[*row] - self.known[0];
-            lead + self.open_weight >= self.observed.1 || lead >= 0.0 && self.dominates[*row]
-        };
-        1 + (1..self.known.len()).filter(is_sure).count()
-    }
-
-    /// The most rows that could reach it together.
-    ///
-    /// Fewer than r rows have a rank below r in a column. So among any k rows, one has a rank of at
-    /// least k / C in all C open columns, which limits what they can add to it.
-    fn most_extreme(&self) -> usize {
-        let bar = tie_floor(tie_floor(self.known[0] + self.observed.0));
-        let gaps = summary::sorted(self.known[1..].iter().map(|known| bar - known));
-        let reach = |count: usize| {
-            self.open_weight * self.known.len() as f64 / count.div_ceil(self.open_columns) as f64
-        };
-        // The rows nearest the bar need least. Of the first n, those from `first` on all need its gap.
-        let can_reach = |n: &usize| (0..*n).all(|first| gaps[first] <= reach(n - first));
-        1 + Vec::from_iter(1..=gaps.len()).partition_point(can_reach)
-    }
 }
