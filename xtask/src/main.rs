@@ -21,7 +21,7 @@ use std::io;
 use clap::Parser;
 
 #[derive(Parser)]
-#[command(bin_name = "cargo xtask")]
+#[command(bin_name = "cargo xtask", args_override_self = true)]
 enum Task {
     /// Measure the time and memory of every feature, through the library and the command line
     Bench(bench::Args),

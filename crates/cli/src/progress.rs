@@ -34,7 +34,7 @@ impl Progress for Bar {
         ControlFlow::Continue(())
     }
 
-    fn expect(&self, remaining: Duration) {
+    fn forecast(&self, remaining: Duration) {
         if remaining > LONG_WAIT {
             let note = format!(
                 "the permutations will take about {} more; fewer --permutations take less",

@@ -149,7 +149,7 @@ pub trait Progress: Sync {
     fn advance(&self, steps: usize) -> ControlFlow<()>;
 
     /// Judging by their first steps, the tasks to come will take about this long.
-    fn expect(&self, _remaining: Duration) {}
+    fn forecast(&self, _remaining: Duration) {}
 }
 
 /// The [`Progress`] that shows nothing and never cancels.

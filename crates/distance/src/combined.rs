@@ -1,8 +1,9 @@
 use ratiomics_core::{Objective, Partition, simd, summary};
 
 use crate::Decomposition;
+use crate::cloud::Cloud;
 use crate::decomposition::Moments;
-use crate::median::{Cloud, MedianSearch};
+use crate::median::MedianSearch;
 
 /// PERMANOVA F plus PERMDISP F about spatial medians, on the Euclidean distances of a growing set
 /// of columns. It responds to differences in centre and in spread.

@@ -1,7 +1,8 @@
 use ratiomics_core::{DataError, Matrix, Partition, Relabelling, Statistic, simd, summary};
 
+use crate::cloud::Cloud;
 use crate::decomposition::Moments;
-use crate::median::{Cloud, MedianSearch};
+use crate::median::MedianSearch;
 use crate::{Decomposition, DistanceError, Ordination};
 
 /// The point of a group from which spread is measured.

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod axes;
+mod cloud;
 mod combined;
 mod decomposition;
 mod dispersion;

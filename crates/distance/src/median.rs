@@ -9,61 +9,15 @@
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 use ratiomics_core::summary;
 
+use crate::cloud::{Cloud, LANES};
 use crate::decomposition::Moments;
 
-const LANES: usize = 8;
 /// The remaining error is taken to be at most this many steps, true at any rate up to 0.9.
 const STEPS_OF_ERROR: f64 = 10.0;
 /// The search ends when the error is below this share of the mean distance.
 const TOLERANCE: f64 = 1e-9;
 /// Reached only where the summed distance is flat to rounding along some direction.
 const MOST_STEPS: usize = 2000;
-
-/// One group's points, centred on their mean and stored axis by axis in whole vectors.
-#[derive(Clone, Debug)]
-pub(crate) struct Cloud {
-    size: usize,
-    /// 0 for a point. ∞ for a filler, which puts it infinitely far from any centre.
-    fillers: Vec<f64>,
-    coordinates: Vec<f64>,
-    /// For each axis, the sum of squares along it and all before it.
-    sums_of_squares: Vec<f64>,
-}
-
-impl Cloud {
-    pub fn new(size: usize) -> Self {
-        let mut fillers = vec![0.0; size];
-        fillers.resize(size.next_multiple_of(LANES), f64::INFINITY);
-        Self { size, fillers, coordinates: Vec::new(), sums_of_squares: Vec::new() }
-    }
-
-    /// Adds one coordinate to each point, and returns the moments of those coordinates.
-    pub fn push_axis(&mut self, values: impl Iterator<Item = f64>) -> Moments {
-        let start = self.coordinates.len();
-        self.coordinates.extend(values);
-        let axis = &mut self.coordinates[start..];
-        let mean = summary::centre(axis);
-        let sum_of_squares = summary::sum_by(axis, |value| value * value);
-        self.sums_of_squares.push(self.sum_of_squares() + sum_of_squares);
-        self.coordinates.resize(start + self.fillers.len(), 0.0);
-        Moments { size: self.size, mean, sum_of_squares }
-    }
-
-    /// Keeps the first `axes` axes.
-    pub fn truncate(&mut self, axes: usize) {
-        self.coordinates.truncate(axes * self.fillers.len());
-        self.sums_of_squares.truncate(axes);
-    }
-
-    fn sum_of_squares(&self) -> f64 {
-        self.sums_of_squares.last().copied().unwrap_or(0.0)
-    }
-
-    #[inline(always)]
-    fn axes(&self) -> std::slice::ChunksExact<'_, f64> {
-        self.coordinates.chunks_exact(self.fillers.len())
-    }
-}
 
 /// The search for a cloud's spatial median, which can be read after any step.
 #[derive(Clone, Debug)]

@@ -8,7 +8,7 @@ use crate::{Axis, Metadata, Problem, ReadError, excerpt};
 
 /// A sample that is not part of the [`crate::Dataset`].
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Dropped {
+pub struct DroppedSample {
     /// Its ID.
     pub sample: String,
     /// Why.
@@ -45,7 +45,7 @@ pub(crate) struct Matches {
     pub is_kept: Vec<bool>,
     /// The rows in the metadata of those that do.
     pub rows: Vec<usize>,
-    pub dropped: Vec<Dropped>,
+    pub dropped: Vec<DroppedSample>,
 }
 
 pub(crate) fn match_samples(
@@ -70,15 +70,15 @@ pub(crate) fn match_samples(
         let unfit = unfit.or((depth == 0.0).then_some(DropReason::Empty));
         matches.is_kept.push(unfit.is_none());
         match unfit {
-            Some(reason) => matches.dropped.push(Dropped { sample: id.clone(), reason }),
+            Some(reason) => matches.dropped.push(DroppedSample { sample: id.clone(), reason }),
             None => matches.rows.extend(row),
         }
     }
     let unmatched =
         metadata.iter().flat_map(|data| data.samples()).filter(|id| row_of.contains_key(id));
-    matches
-        .dropped
-        .extend(unmatched.map(|id| Dropped { sample: id.into(), reason: DropReason::NotInTable }));
+    matches.dropped.extend(
+        unmatched.map(|id| DroppedSample { sample: id.into(), reason: DropReason::NotInTable }),
+    );
     Ok(matches)
 }
 

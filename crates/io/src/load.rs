@@ -13,7 +13,7 @@ use crate::raw::RawTable;
 use crate::tree::read_tree;
 use crate::values::Values;
 use crate::{
-    Axis, Census, DropReason, Dropped, Metadata, Problem, ReadError, ReadOptions, Taxonomy,
+    Axis, Census, DropReason, DroppedSample, Metadata, Problem, ReadError, ReadOptions, Taxonomy,
 };
 
 /// The files of a study, and what the analysis needs of them.
@@ -60,7 +60,7 @@ pub struct Dataset {
     /// What the features are called.
     pub taxonomy: Taxonomy,
     /// The samples that were dropped.
-    pub dropped: Vec<Dropped>,
+    pub dropped: Vec<DroppedSample>,
     /// The features that were left out by [`Sources::min_prevalence`].
     pub rare_features: Vec<String>,
     /// The totals of the samples that remain, with those features.
@@ -117,9 +117,11 @@ pub fn load(sources: &Sources, options: &ReadOptions) -> Result<Dataset, ReadErr
     if !is_kept.contains(&true) {
         let shared = dropped.iter().find(|dropped| dropped.reason != DropReason::NotInMetadata);
         let first = shared.or(dropped.first()).cloned();
-        return Err(in_table(first.map_or(Problem::NoTable, |Dropped { sample, reason }| {
-            Problem::NoSampleLeft { sample, reason }
-        })));
+        return Err(in_table(
+            first.map_or(Problem::NoTable, |DroppedSample { sample, reason }| {
+                Problem::NoSampleLeft { sample, reason }
+            }),
+        ));
     }
     if is_kept.contains(&false) {
         raw.retain(Axis::Rows, |sample| is_kept[sample]);

@@ -128,7 +128,7 @@ fn progress_counts_rows_and_cancels() {
         fn begin(&self, _: &str, steps: usize) {
             self.2.fetch_add(steps, Relaxed);
         }
-        fn expect(&self, remaining: std::time::Duration) {
+        fn forecast(&self, remaining: std::time::Duration) {
             assert!(self.1.load(Relaxed) < 40 && !remaining.is_zero());
             self.3.fetch_add(1, Relaxed);
         }

@@ -6,7 +6,7 @@ pub enum SimulateError {
     #[error("this scenario needs at least {least} {what}, but was given {found}")]
     TooFew { what: &'static str, least: usize, found: usize },
     #[error(
-        "a signal needs a finite effect, and a node of the template's tree or a share of at most 0.5"
+        "a signal needs an effect of at most a million, and a node of the template's tree or a share of at most 0.5"
     )]
     InvalidSignal,
     #[error("the parameters must be finite, with a positive definite covariance of all features")]

@@ -2,6 +2,8 @@
 //!
 //! It reads its clean files by itself, so that no test depends on the readers under test.
 
+pub mod manual;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -12,7 +14,7 @@ pub use serde_json::Value;
 
 /// The path of a file under `fixtures/`.
 pub fn fixture(name: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../../fixtures").join(name)
+    manual::root().join("fixtures").join(name)
 }
 
 /// The path of a file under `$RATIOMICS_DATA`, which holds the studies that are not shipped.

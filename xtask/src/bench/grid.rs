@@ -13,6 +13,7 @@ use super::{Job, Shape, Size, name};
 const BRIEF: f64 = 0.2;
 
 #[derive(clap::Args)]
+#[group(skip)]
 pub struct Args {
     /// The features to time [default: all]
     #[arg(long, value_delimiter = ',')]

@@ -1,95 +1,30 @@
 //! `ratiomics proportionality`
 
+mod between;
+mod flags;
 mod report;
 mod results;
+mod tables;
 
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, anyhow};
-use clap::ValueEnum;
 use ratiomics_core::{CountTable, Excess, Factor, Matrix, pairs};
 use ratiomics_proportion::{
-    Difference, Estimate, Estimator, Pair, Penalty, PenaltyChoice, ProportionError, Scale,
-    Shrinkage, common_features, differences, estimate, memory_needed, stable_reference,
+    Difference, Estimate, Estimator, Pair, ProportionError, Scale, common_features, differences,
+    estimate, memory_needed,
 };
-use ratiomics_transform::{Prevalence, keep_features};
+use ratiomics_transform::keep_features;
 
+pub use self::flags::Args;
+use self::flags::{EstimatorName, ShrinkageName, Transform};
 use crate::dropped::Dropped;
-use crate::input::{self, Input, parse_prevalence};
-use crate::output::{Output, Results};
+use crate::input::{self};
+use crate::output::Results;
 use crate::words::{flag_value, percent};
 
 /// What is kept of one pair in one group: two cells in each of eight matrices, its test and its rank.
 const BYTES_FOR_EACH_PAIR: usize = 16 * 8 + size_of::<Pair>() + size_of::<results::Placed>();
-
-#[derive(clap::Args)]
-#[command(after_help = "Examples:\n  \
-    ratiomics proportionality --table table.tsv --out results\n  \
-    ratiomics proportionality --table table.tsv --metadata metadata.tsv --by stage --transform alr --out results")]
-pub struct Args {
-    /// Estimate within each group of this metadata column, and compare the groups
-    #[arg(long, value_name = "COLUMN")]
-    by: Option<String>,
-
-    /// The log-ratios that φ and ρ refer to
-    #[arg(long, value_name = "NAME", default_value = "clr")]
-    transform: Transform,
-
-    /// The denominator of alr [default: the most stable of the abundant features]
-    #[arg(long, value_name = "FEATURE")]
-    reference: Option<String>,
-
-    /// How to estimate
-    #[arg(long, value_name = "NAME", default_value = "model")]
-    estimator: EstimatorName,
-
-    /// How the model shrinks its correlations [default: empirical-bayes]
-    #[arg(long, value_name = "NAME")]
-    shrinkage: Option<ShrinkageName>,
-
-    /// The penalty of the graphical lasso [default: the best of eight by EBIC]
-    #[arg(long, value_name = "LAMBDA", value_parser = parse_penalty)]
-    penalty: Option<Penalty>,
-
-    /// Keep the features present in at least this share of the samples of every group
-    #[arg(long, value_name = "SHARE", default_value = "0.8", value_parser = parse_prevalence)]
-    min_prevalence: Prevalence,
-
-    #[command(flatten)]
-    input: Input,
-
-    #[command(flatten)]
-    output: Output,
-}
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-enum Transform {
-    /// Over the geometric mean of all features
-    Clr,
-    /// Over one reference feature
-    Alr,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum EstimatorName {
-    /// The logit-normal model, which takes out the noise of counting
-    Model,
-    /// The paper's algorithm for that model, for reproducing it
-    JointMode,
-    /// The plain sample covariance; the only one that takes proportions
-    Empirical,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum ShrinkageName {
-    EmpiricalBayes,
-    Lasso,
-    None,
-}
-
-fn parse_penalty(text: &str) -> Result<Penalty> {
-    Ok(Penalty::new(text.parse().context("expected a number such as 0.1")?)?)
-}
 
 /// One group's estimate, on the chosen scale.
 struct Group {
@@ -103,38 +38,6 @@ struct Group {
     pairs: Vec<Pair>,
     /// For the report of a model.
     empirical_rho: Option<Matrix>,
-}
-
-impl Args {
-    fn estimator(&self) -> Result<Estimator> {
-        use EstimatorName::*;
-        let choice = self.penalty.map_or(PenaltyChoice::Ebic, PenaltyChoice::Fixed);
-        Ok(match (self.estimator, self.shrinkage, self.penalty) {
-            (Model, Some(ShrinkageName::Lasso), _) => {
-                Estimator::Model(Shrinkage::GraphicalLasso(choice))
-            }
-            (Model, Some(ShrinkageName::None), None) => Estimator::Model(Shrinkage::None),
-            (Model, _, None) => Estimator::Model(Shrinkage::EmpiricalBayes),
-            (JointMode, None, _) => Estimator::JointMode(choice),
-            (Empirical, None, None) => Estimator::Empirical,
-            (Model, ..) | (_, None, _) => {
-                return Err(crate::bad_usage(
-                    "--penalty needs --shrinkage lasso or --estimator joint-mode",
-                ));
-            }
-            _ => return Err(crate::bad_usage("--shrinkage needs --estimator model")),
-        })
-    }
-
-    fn scale(&self, table: &CountTable) -> Result<Scale> {
-        Ok(match (self.transform, &self.reference) {
-            (Transform::Clr, _) => Scale::Clr,
-            (Transform::Alr, None) => Scale::Alr { reference: stable_reference(table)? },
-            (Transform::Alr, Some(name)) => {
-                Scale::Alr { reference: input::find_reference(table, name)? }
-            }
-        })
-    }
 }
 
 pub fn run(args: &Args) -> Result<()> {
@@ -192,13 +95,7 @@ pub fn run(args: &Args) -> Result<()> {
     let names = crate::names::labels(&dataset.taxonomy, table.features());
     results::describe_groups(&mut results, table.features(), &names, &groups, &estimates);
     if groups.len() > 1 {
-        results::describe_differences(
-            &mut results,
-            table.features(),
-            &names,
-            &groups,
-            &differences,
-        );
+        between::describe(&mut results, table.features(), &names, &groups, &differences);
         report::differences(&mut results, &names, &groups, &differences);
     }
     report::what_was_done(&mut results, &table, &estimator, scale, &filter);

@@ -1,23 +1,20 @@
 //! The omnibus test: every kind of signal on shared relabellings, and one valid p-value.
 
+mod log_ratios;
 mod result;
 mod share;
+mod task;
 
-use std::ops::ControlFlow;
-use std::time::Duration;
-
-use ratiomics_core::{CountTable, Groups, Progress};
+use ratiomics_core::Groups;
 use ratiomics_permute::{NullDistribution, Plan, Sequential, decide_combined, null_distribution};
 use ratiomics_rftest::{self as rftest, ForestStatistic, RfTestResult};
 use ratiomics_selenergy::{self as selenergy, SelEnergyError, SelEnergyResult, SelEnergyStatistic};
-use ratiomics_transform::Prevalence;
 
+pub(crate) use self::log_ratios::MOST_LOG_RATIO_FEATURES;
 pub use self::result::{Component, OmnibusResult, Signal};
 use self::share::ShareExplained;
+use self::task::Task;
 use crate::{AnalysisError, Distance, DistanceTest, Method, Preparation};
-
-/// SelEnergyPerm is quadratic in the features, so log-ratios are taken of the most prevalent only.
-pub(crate) const MOST_LOG_RATIO_FEATURES: usize = 500;
 
 /// The components that apply to a study. One seed and design give them all the same relabellings.
 ///
@@ -202,52 +199,5 @@ impl<'a> Components<'a> {
             null,
             combined,
         })
-    }
-}
-
-impl Preparation {
-    /// The features that the omnibus test takes log-ratios of, chosen without the outcome, if there are at least two.
-    ///
-    /// A sample with none of them is given equal shares, so that it stays for the other components.
-    pub fn log_ratio_table(&self) -> Result<Option<CountTable>, AnalysisError> {
-        let table = self.study.table();
-        let prevalence = if self.has_own_filter { Prevalence::TENTH } else { self.min_prevalence };
-        let (occurrences, needed) = (table.occurrences(), prevalence.of(table.samples().len()));
-        let mut features = Vec::from_iter(
-            (0..occurrences.len()).filter(|&feature| occurrences[feature] >= needed),
-        );
-        features.sort_by_key(|&feature| std::cmp::Reverse(occurrences[feature]));
-        features.truncate(MOST_LOG_RATIO_FEATURES);
-        if features.len() < 2 {
-            return Ok(None);
-        }
-        let common = table.select_features(&features)?;
-        let values = common.values().map_rows(features.len(), |values, kept| {
-            match values.iter().any(|&value| value > 0.0) {
-                true => kept.copy_from_slice(values),
-                false => kept.fill(1.0),
-            }
-        });
-        Ok(Some(common.with_values(values)?))
-    }
-}
-
-/// Reports progress under the name of a component.
-struct Task<'a> {
-    name: &'a str,
-    progress: &'a dyn Progress,
-}
-
-impl Progress for Task<'_> {
-    fn begin(&self, _: &str, steps: usize) {
-        self.progress.begin(self.name, steps);
-    }
-
-    fn advance(&self, steps: usize) -> ControlFlow<()> {
-        self.progress.advance(steps)
-    }
-
-    fn expect(&self, remaining: Duration) {
-        self.progress.expect(remaining);
     }
 }

@@ -97,7 +97,7 @@ impl<'a> Sequential<'a> {
             remaining +=
                 start.elapsed().mul_f64((part.rows - part.done()).div_ceil(part.wave) as f64);
         }
-        progress.expect(remaining);
+        progress.forecast(remaining);
         let finish = |mut part: Self| part.advance(part.rows).and_then(|()| part.so_far());
         parts.into_iter().map(finish).collect()
     }

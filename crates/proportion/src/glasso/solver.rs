@@ -1,170 +1,19 @@
-//! The graphical lasso (Friedman, Hastie and Tibshirani 2008), by block coordinate descent.
+//! One lasso regression for each variable, over and over.
 
 use faer::linalg::solvers::Solve;
 use faer::{Col, Side};
 use fearless_simd::dispatch;
-use ratiomics_core::{DataError, Matrix, pairs, simd, summary};
+use ratiomics_core::{Matrix, pairs, simd, summary};
 
+use super::GlassoFit;
 use crate::{ProportionError, symmetric};
 
 const MOST_SWEEPS: usize = 2000;
 const MOST_PASSES: usize = 200;
 const PASSES_BETWEEN_JUMPS: usize = 4;
 
-/// The weight λ of the ℓ₁ penalty.
-#[derive(Clone, Copy, Debug, PartialEq, PartialOrd)]
-pub struct Penalty(f64);
-
-impl Penalty {
-    /// Takes a finite value above 0.
-    pub fn new(value: f64) -> Result<Self, ProportionError> {
-        if value > 0.0 && value.is_finite() {
-            Ok(Self(value))
-        } else {
-            Err(ProportionError::InvalidPenalty(value))
-        }
-    }
-
-    /// The value.
-    pub fn get(self) -> f64 {
-        self.0
-    }
-}
-
-/// `count` penalties that fall in equal ratios from `largest` to `smallest_share` of it.
-pub fn penalty_path(
-    largest: f64,
-    smallest_share: f64,
-    count: usize,
-) -> Result<Vec<Penalty>, ProportionError> {
-    let share =
-        |step: usize| smallest_share.powf(step as f64 / count.saturating_sub(1).max(1) as f64);
-    (0..count).map(|step| Penalty::new(largest * share(step))).collect()
-}
-
-/// The extended BIC of a graph (Foygel and Drton 2010) with γ = 0.1. Smaller is better.
-pub fn extended_bic(log_likelihood: f64, edges: usize, samples: usize, variables: usize) -> f64 {
-    -2.0 * log_likelihood + edges as f64 * ((samples as f64).ln() + 0.4 * (variables as f64).ln())
-}
-
-/// Finds the precision matrix Θ that maximises ln det Θ − tr(SΘ) − λ‖Θ‖₁.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct GraphicalLasso {
-    /// Whether the norm includes the diagonal, which adds λ to every variance. Not by default.
-    pub penalises_diagonal: bool,
-    /// The largest violation of the optimality conditions that a fit may have, as a share of the
-    /// mean variance; 10⁻⁶ by default.
-    pub tolerance: f64,
-}
-
-impl Default for GraphicalLasso {
-    fn default() -> Self {
-        Self { penalises_diagonal: false, tolerance: 1e-6 }
-    }
-}
-
-/// A converged graphical lasso.
-#[derive(Clone, Debug, PartialEq)]
-pub struct GlassoFit {
-    /// Θ, with exact zeros.
-    pub precision: Matrix,
-    /// The inverse of Θ.
-    pub covariance: Matrix,
-    log_determinant: f64,
-}
-
-impl GlassoFit {
-    /// The number of pairs with a non-zero entry of Θ.
-    pub fn edge_count(&self) -> usize {
-        pairs::all(self.precision.row_count()).filter(|&pair| self.precision[pair] != 0.0).count()
-    }
-
-    /// The [`extended_bic`] for normal samples with this covariance.
-    pub fn extended_bic(&self, sample_covariance: &Matrix, samples: usize) -> f64 {
-        let misfit = summary::dot(sample_covariance.values(), self.precision.values());
-        let log_likelihood = samples as f64 / 2.0 * (self.log_determinant - misfit);
-        extended_bic(log_likelihood, self.edge_count(), samples, self.precision.row_count())
-    }
-}
-
-impl GraphicalLasso {
-    /// Fits a positive semi-definite S with a positive diagonal. A `warm` start is a fit of a
-    /// similar S or λ, and changes only the time taken.
-    pub fn fit(
-        &self,
-        sample: &Matrix,
-        penalty: Penalty,
-        warm: Option<&GlassoFit>,
-    ) -> Result<GlassoFit, ProportionError> {
-        symmetric::check(sample)?;
-        let (size, penalty) = (sample.row_count(), penalty.get());
-        DataError::check_shape(
-            "variables in the warm start",
-            size,
-            warm.map_or(size, |fit| fit.precision.row_count()),
-        )?;
-        let ridge = if self.penalises_diagonal { penalty } else { 0.0 };
-        let target = symmetric::add_to_diagonal(sample.clone(), vec![ridge; size]);
-        let variances = symmetric::diagonal(&target);
-        if let Some(variable) = variances.iter().position(|&variance| variance <= 0.0) {
-            return Err(ProportionError::NoVariance(variable + 1));
-        }
-
-        let mut whole = GlassoFit {
-            precision: Matrix::zeros(size, size),
-            covariance: Matrix::zeros(size, size),
-            log_determinant: 0.0,
-        };
-        for members in components(sample, penalty) {
-            let part = |matrix: &Matrix| matrix.select(&members, &members);
-            let mut solver = Solver::new(
-                part(&target),
-                penalty,
-                warm.map(|fit| (part(&fit.covariance), part(&fit.precision))),
-            );
-            let fit = solver.solve(self.tolerance * summary::mean(&variances))?;
-            whole.log_determinant += fit.log_determinant;
-            for (j, k) in (0..members.len()).flat_map(|j| (0..members.len()).map(move |k| (j, k))) {
-                whole.precision[(members[j], members[k])] = fit.precision[(j, k)];
-                whole.covariance[(members[j], members[k])] = fit.covariance[(j, k)];
-            }
-        }
-        Ok(whole)
-    }
-
-    /// Fits each penalty, starting from the one before. Give the largest first.
-    pub fn path(
-        &self,
-        sample: &Matrix,
-        penalties: &[Penalty],
-    ) -> Result<Vec<GlassoFit>, ProportionError> {
-        let mut fits = Vec::new();
-        for &penalty in penalties {
-            fits.push(self.fit(sample, penalty, fits.last())?);
-        }
-        Ok(fits)
-    }
-}
-
-/// The sets of variables linked by covariances above the penalty. Θ has no entry between two sets.
-fn components(sample: &Matrix, penalty: f64) -> Vec<Vec<usize>> {
-    let (mut unseen, mut components) = (Vec::from_iter(0..sample.row_count()), Vec::new());
-    while let Some(first) = unseen.pop() {
-        let (mut members, mut visited) = (vec![first], 0);
-        while let Some(&member) = members.get(visited) {
-            members.extend(
-                unseen.extract_if(.., |&mut other| sample[(member, other)].abs() > penalty),
-            );
-            visited += 1;
-        }
-        members.sort_unstable();
-        components.push(members);
-    }
-    components
-}
-
 /// The problem of one component.
-struct Solver {
+pub(super) struct Solver {
     /// S, with any penalty on its diagonal.
     target: Matrix,
     penalty: f64,
@@ -177,7 +26,7 @@ struct Solver {
 impl Solver {
     /// Starts from the warm covariance, or the diagonal, brought within λ of S: entry by entry if
     /// that leaves it positive definite, and else along the line to S, which always does.
-    fn new(target: Matrix, penalty: f64, warm: Option<(Matrix, Matrix)>) -> Self {
+    pub fn new(target: Matrix, penalty: f64, warm: Option<(Matrix, Matrix)>) -> Self {
         let size = target.row_count();
         let identity = || Matrix::from_fn(size, size, |j, k| f64::from(j == k));
         let (covariance, precision) = warm.unwrap_or_else(|| (identity(), identity()));
@@ -202,7 +51,7 @@ impl Solver {
         }
     }
 
-    fn solve(&mut self, tolerance: f64) -> Result<GlassoFit, ProportionError> {
+    pub fn solve(&mut self, tolerance: f64) -> Result<GlassoFit, ProportionError> {
         let (level, mut fitted) = (simd::level(), vec![0.0; self.target.row_count()]);
         let (mut wanted_change, mut last_change) = (tolerance, 0.1 * self.penalty);
         for _ in 0..MOST_SWEEPS {
