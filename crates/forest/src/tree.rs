@@ -44,6 +44,17 @@ impl Tree {
         })
     }
 
+    /// An empty tree with room to grow somewhat larger than this one, so that it seldom has to move.
+    fn successor(&mut self) -> Self {
+        let room = |used: usize| used + used / 4 + 4;
+        Self {
+            nodes: Vec::with_capacity(room(self.nodes.len())),
+            predictions: Vec::with_capacity(room(self.predictions.len())),
+            out_of_bag: Vec::with_capacity(room(self.out_of_bag.len())),
+            open_forks: std::mem::take(&mut self.open_forks),
+        }
+    }
+
     fn add_fork(&mut self, split: &Split) {
         self.open_forks.push(self.nodes.len());
         self.nodes.push(Node::Fork { split: *split, below: 0 });
@@ -66,7 +77,8 @@ impl Tree {
 
 impl Sink for Vec<Tree> {
     fn begin_tree(&mut self) {
-        self.push(Tree::default());
+        let tree = self.last_mut().map(Tree::successor).unwrap_or_default();
+        self.push(tree);
     }
 
     fn split(&mut self, split: &Split) {
