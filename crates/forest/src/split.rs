@@ -3,6 +3,8 @@
 //! With a target centred in the node, let C be its sum and L the number of draws above a cut, out
 //! of W in all. The cut lowers the sum of squares by W C² / (L (W − L)).
 
+use std::hint::select_unpredictable;
+
 use rand::RngExt;
 use ratiomics_core::Seed;
 
@@ -39,38 +41,52 @@ impl Split {
 #[derive(Debug, Default)]
 pub(crate) struct Splitter {
     samples: Vec<u16>,
-    /// A rank above a sample.
+    /// For each of those samples: its draws, and those times each centred target.
+    terms: Vec<f64>,
+    /// A rank above a place in `samples`.
     keys: Vec<u32>,
-    side: Side,
-}
-
-/// The draws above a cut.
-#[derive(Debug, Default)]
-struct Side {
-    size: f64,
+    /// By target: the centred sums above the present cut.
     sums: Vec<f64>,
 }
 
-impl Side {
-    fn clear(&mut self, node: &Node) {
-        self.size = 0.0;
-        self.sums.clear();
-        self.sums.resize(node.means.len(), 0.0);
+/// The draws above a cut.
+struct Side<'a> {
+    size: f64,
+    sums: &'a mut [f64],
+}
+
+impl<'a> Side<'a> {
+    #[inline(always)]
+    fn empty(sums: &'a mut [f64]) -> Self {
+        sums.fill(0.0);
+        Self { size: 0.0, sums }
     }
 
-    #[inline]
-    fn add(&mut self, sample: usize, node: &Node, response: &Response) {
-        let draws = f64::from(node.draws[sample]);
-        self.size += draws;
-        for (target, (sum, mean)) in self.sums.iter_mut().zip(node.means).enumerate() {
-            *sum += draws * (response.targets[(target, sample)] - mean);
-        }
+    #[inline(always)]
+    fn add(&mut self, terms: &[f64], place: usize) {
+        let row = 1 + self.sums.len();
+        let terms = &terms[place * row..][..row];
+        self.size += terms[0];
+        self.sums.iter_mut().zip(&terms[1..]).for_each(|(sum, term)| *sum += term);
     }
 
-    #[inline]
+    #[inline(always)]
     fn gain(&self, node: &Node) -> f64 {
         let (whole, squares) = (f64::from(node.size), self.sums.iter().map(|sum| sum * sum));
         whole * squares.sum::<f64>() / (self.size * (whole - self.size))
+    }
+
+    /// The best cut between sorted `keys` that parts no tie and beats `bar`: its gain, and the key above it.
+    #[inline(always)]
+    fn descend(mut self, keys: &[u32], terms: &[f64], node: &Node, bar: f64) -> (f64, usize) {
+        let mut best = (bar, 0);
+        for (place, &[key, next]) in keys.array_windows().enumerate() {
+            self.add(terms, usize::from(key as u16));
+            let gain = self.gain(node);
+            let is_better = (gain > best.0) & (key >> 16 != next >> 16);
+            best = select_unpredictable(is_better, (gain, place), best);
+        }
+        best
     }
 }
 
@@ -80,9 +96,18 @@ impl Splitter {
         40 + 12 * node.size as usize
     }
 
-    fn list(&mut self, node: &Node) {
+    fn list(&mut self, node: &Node, response: &Response) {
         self.samples.clear();
-        set::for_each(node.set, |sample| self.samples.push(sample as u16));
+        self.terms.clear();
+        self.sums.resize(node.means.len(), 0.0);
+        set::for_each(node.set, |sample| {
+            let draws = f64::from(node.draws[sample]);
+            self.samples.push(sample as u16);
+            self.terms.push(draws);
+            for (target, mean) in node.means.iter().enumerate() {
+                self.terms.push(draws * (response.targets[(target, sample)] - mean));
+            }
+        });
     }
 
     /// The best cut that parts no tie; the first of equals.
@@ -93,33 +118,33 @@ impl Splitter {
         node: &Node,
         candidates: &[u32],
     ) -> Option<Split> {
-        self.list(node);
-        self.keys.resize(self.samples.len() + 1, 0);
-        let mut best: Option<(f64, usize, u16, u16)> = None;
+        self.list(node, response);
+        let Self { samples, terms, keys, sums } = self;
+        keys.resize(samples.len() + 1, 0);
+        let (mut most, mut best) = (-1.0, None);
         for feature in candidates.iter().map(|&feature| feature as usize) {
             let ranks = features.ranks(feature);
             // Only the samples above the lowest value are sorted. One key then stands for the rest.
             let (lowest, mut count) = (ranks[usize::from(features.end_mark())], 0);
-            for &sample in &self.samples {
+            for (place, &sample) in (0..).zip(samples.iter()) {
                 let rank = ranks[usize::from(sample)];
-                self.keys[count] = u32::from(rank) << 16 | u32::from(sample);
+                keys[count] = u32::from(rank) << 16 | place;
                 count += usize::from(rank != lowest);
             }
-            self.keys[..count].sort_unstable();
-            self.keys[count] = u32::from(lowest) << 16;
-            self.side.clear(node);
-            for &[key, next] in self.keys[..self.samples.len().min(count + 1)].array_windows() {
-                self.side.add(usize::from(key as u16), node, response);
-                let (above, below, gain) =
-                    ((key >> 16) as u16, (next >> 16) as u16, self.side.gain(node));
-                if best.is_none_or(|(most, ..)| gain > most) && above != below {
-                    best = Some((gain, feature, above, below));
-                }
+            keys[..count].sort_unstable();
+            keys[count] = u32::from(lowest) << 16;
+            let keys = &keys[..samples.len().min(count + 1)];
+            // With a single target, as is usual, its sum can stay in a register.
+            let (gain, place) = match &mut sums[..] {
+                [_] => Side::empty(&mut [0.0]).descend(keys, terms, node, most),
+                sums => Side::empty(sums).descend(keys, terms, node, most),
+            };
+            if gain > most {
+                (most, best) = (gain, Some((feature, keys[place] >> 16, keys[place + 1] >> 16)));
             }
         }
-        best.map(|(gain, feature, above, below)| {
-            Split::between(features, feature, above, below, gain)
-        })
+        let (feature, above, below) = best?;
+        Some(Split::between(features, feature, above as u16, below as u16, most))
     }
 
     /// The best of one uniform threshold for each candidate.
@@ -131,7 +156,7 @@ impl Splitter {
         candidates: &[u32],
         seed: Seed,
     ) -> Option<Split> {
-        self.list(node);
+        self.list(node, response);
         let mut generator = seed.generator();
         let mut best: Option<Split> = None;
         for feature in candidates.iter().map(|&feature| feature as usize) {
@@ -148,16 +173,13 @@ impl Splitter {
                 (lowest * (1.0 - share) + highest * share).min(highest.next_down()).max(lowest);
             let rank = values.partition_point(|&value| value > threshold) as u16;
 
-            self.side.clear(node);
-            for sample in self
-                .samples
-                .iter()
-                .map(|&sample| usize::from(sample))
-                .filter(|&sample| ranks[sample] < rank)
-            {
-                self.side.add(sample, node, response);
+            let mut side = Side::empty(&mut self.sums);
+            for (place, &sample) in self.samples.iter().enumerate() {
+                if ranks[usize::from(sample)] < rank {
+                    side.add(&self.terms, place);
+                }
             }
-            let gain = self.side.gain(node);
+            let gain = side.gain(node);
             if best.is_none_or(|best| gain > best.gain) {
                 best = Some(Split { feature, threshold, rank, gain, above: None });
             }
