@@ -71,6 +71,18 @@ fn learns_an_interaction_and_credits_its_features() {
 }
 
 #[test]
+fn a_node_is_split_only_if_it_holds_more_draws_than_a_leaf_may() {
+    let (x, y) = interaction(30, 3);
+    let (features, response) = (Features::new(&x).unwrap(), Response::regression(&y).unwrap());
+    let has_splits = |leaf_size| {
+        let options = Options { leaf_size: Some(leaf_size), ..Options::default() };
+        let forest = Forest::fit(&features, &response, &options, Seed::DEFAULT).unwrap();
+        forest.impurity_importance().iter().any(|&gain| gain > 0.0)
+    };
+    assert_eq!([29, 30].map(has_splits), [true, false]);
+}
+
+#[test]
 fn fully_grown_trees_remove_all_gini_impurity() {
     let (x, y) = interaction(300, 3);
     for classes in [2.0, 3.0] {

@@ -110,6 +110,13 @@ fn the_omnibus_sees_each_kind_of_signal_on_any_number_of_threads() {
             result.components.iter().any(|one| one.signal == signal && one.p_value.get() <= 0.01)
         );
         assert_ne!(result.strongest(), ratiomics_omnibus::Signal::Spread);
+        // The manual's weights, without a tree: the forest, three distances, two arms, the spread.
+        let broad = [0.5, 0.25, 0.1].map(|share| 0.25 * share / 0.85);
+        assert_all_close(
+            &Vec::from_iter(result.components.iter().map(|one| one.weight)),
+            &[&[0.35][..], &broad, &[0.2, 0.05, 0.15]].concat(),
+            1e-12,
+        );
     }
 }
 

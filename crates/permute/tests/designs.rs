@@ -54,6 +54,15 @@ proptest! {
     }
 
     #[test]
+    fn a_subject_is_shuffled_only_within_each_of_its_strata(strata in partitions(12, 2, 1), seed: u64) {
+        let (outcome, subjects) = (parts("abababababab"), parts("111122223333"));
+        let Ok(design) = Exchangeable::new(&outcome, Some(&strata), Some(&subjects)) else { return Ok(()) };
+        let sources = design.draw(&mut Seed::new(seed).generator());
+        prop_assert_eq!(outcomes(&strata, &sources), strata.parts());
+        prop_assert_eq!(outcomes(&subjects, &sources), subjects.parts());
+    }
+
+    #[test]
     fn subjects_move_whole_or_shuffle_within(
         outcome in partitions(12, 2, 1),
         subjects in partitions(12, 6, 1),

@@ -68,8 +68,10 @@ fn reproduces_the_lady_tasting_tea() {
 #[test]
 fn rounding_does_not_split_ties() {
     // 0.1 + 0.2 is a little more than 0.3 + 0.0 in floating point.
-    let p = Sums::new(vec![vec![0.1, 0.2, 0.3, 0.0]], 2).run(&Plan::default()).p_value(0);
-    assert_eq!(p.get(), 4.0 / 6.0);
+    let null = Sums::new(vec![vec![0.1, 0.2, 0.3, 0.0]], 2).run(&Plan::default());
+    assert_eq!(null.p_value(0).get(), 4.0 / 6.0);
+    // Nor where each row gets a p-value, on the way to a combination.
+    assert_eq!(null.row_p_values(0)[0], 4.0 / 6.0);
 }
 
 #[test]

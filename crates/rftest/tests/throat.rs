@@ -25,15 +25,38 @@ fn errors_with_the_tree_follow_rangers_distribution() {
     let (prepared, outcome) = prepared_throat();
     assert_eq!(prepared.predictor_count(), 1230);
     let hypothesis = NullHypothesis::free(&outcome).unwrap();
+    // Forests of one test share their candidates, so each of these needs a test of its own.
+    let observed = Vec::from_iter((1..=100).map(Seed::new).map(|seed| {
+        let (statistic, mut error) = (ForestStatistic::new(&prepared, &hypothesis, seed), [0.0]);
+        let batch = [Relabelling::observed(60, seed)];
+        statistic.unwrap().evaluate(&batch, &mut Default::default(), &mut error);
+        error[0]
+    }));
+    assert_same_distribution(&observed, -0.2033, 0.0038);
     let statistic = ForestStatistic::new(&prepared, &hypothesis, Seed::DEFAULT).unwrap();
-    let observed = Vec::from_iter((1..=100).map(|seed| Relabelling::observed(60, Seed::new(seed))));
-    let mut errors = [0.0; 100];
-    statistic.evaluate(&observed, &mut Default::default(), &mut errors);
-    assert_same_distribution(&errors, -0.2033, 0.0038);
     assert_same_distribution(
         &null_distribution(&statistic, &hypothesis, &short(100)).unwrap().null_values(0),
         -0.2714,
         0.016,
+    );
+}
+
+#[test]
+fn the_steadied_error_varies_as_a_mean_of_three() {
+    let (prepared, outcome) = prepared_throat();
+    let hypothesis = NullHypothesis::free(&outcome).unwrap();
+    let single = ForestStatistic::new(&prepared, &hypothesis, Seed::DEFAULT).unwrap();
+    let errors = |statistic: ForestStatistic, seeds: std::ops::Range<u64>| {
+        let batch = Vec::from_iter(seeds.map(|seed| Relabelling::observed(60, Seed::new(seed))));
+        let mut errors = vec![0.0; batch.len()];
+        statistic.evaluate(&batch, &mut Default::default(), &mut errors);
+        errors
+    };
+    let means = Vec::from_iter(errors(single, 100..400).chunks(3).map(summary::mean));
+    assert_same_distribution(
+        &errors(single.steadied(), 0..100),
+        summary::mean(&means),
+        summary::standard_deviation(&means),
     );
 }
 

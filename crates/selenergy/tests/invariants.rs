@@ -40,6 +40,17 @@ fn studies() -> impl Strategy<Value = (CountTable, Groups)> {
 }
 
 #[test]
+fn the_arms_count_four_to_one() {
+    let (table, groups) = small();
+    let result = run(&table, &groups);
+    let [energy, combined] = result.arms[..] else { panic!("there are two arms") };
+    assert_eq!([energy.arm, combined.arm], [Arm::Energy, Arm::Combined]);
+    let expected = 0.8 / energy.p_value.get() + 0.2 / combined.p_value.get();
+    assert_close(result.combined.observed(0), expected, 1e-12);
+    assert_ne!(energy.p_value.get(), combined.p_value.get(), "any weights would give that");
+}
+
+#[test]
 fn refuses_tables_with_nothing_to_select() {
     let prepare = |features, value: fn(usize, usize) -> f64| {
         Prepared::new(&CountTable::with_numbered_ids(Matrix::from_fn(6, features, value)).unwrap())
