@@ -99,6 +99,10 @@ fn a_rank_adds_up_the_same_from_every_source_of_taxonomy() {
     );
     folder.write("bare.tsv", &rows(&|row, lineage| format!("f{row}\tBacteria;{lineage}")));
     folder.write(
+        "swapped.tsv",
+        &format!("Taxon\tID\n{}", rows(&|row, lineage| format!("Bacteria;{lineage}\tf{row}"))),
+    );
+    folder.write(
         "dada2.csv",
         &format!(
             ",Phylum,Class,Order,Family,Genus\n{}",
@@ -109,6 +113,7 @@ fn a_rank_adds_up_the_same_from_every_source_of_taxonomy() {
         "column.tsv",
         "plain.tsv --taxonomy qiime.tsv",
         "plain.tsv --taxonomy bare.tsv",
+        "plain.tsv --taxonomy swapped.tsv",
         "plain.tsv --taxonomy dada2.csv",
     ] {
         let table =

@@ -189,14 +189,11 @@ impl MedianSearch {
     #[inline(always)]
     fn measure_distances<S: Simd>(&mut self, simd: S, cloud: &Cloud) -> f64 {
         self.distances.copy_from_slice(&cloud.fillers);
-        for (axis, &centre) in cloud.axes().zip(&self.centre) {
-            for (values, squared) in
-                axis.chunks_exact(LANES).zip(self.distances.chunks_exact_mut(LANES))
-            {
-                let gap = f64x8::from_slice(simd, values) - centre;
-                gap.mul_add(gap, f64x8::from_slice(simd, squared)).store_slice(squared);
-            }
-        }
+        // Each pass waits for the stores of the one before, so it takes several axes at once.
+        let (fours, rest) = self.centre.as_chunks::<4>();
+        let axes = add_squared_gaps(simd, &cloud.coordinates, fours, &mut self.distances);
+        add_squared_gaps(simd, axes, rest.as_chunks::<1>().0, &mut self.distances);
+
         let zero = f64x8::splat(simd, 0.0);
         let (mut sum, mut nearest) = (zero, f64x8::splat(simd, f64::INFINITY));
         for distances in self.distances.chunks_exact_mut(LANES) {
@@ -255,6 +252,31 @@ impl MedianSearch {
         }
         weight
     }
+}
+
+/// Adds each point's squared distance from `centre` along the first of `axes`, and returns the other axes.
+#[inline(always)]
+fn add_squared_gaps<'a, S: Simd, const AXES: usize>(
+    simd: S,
+    mut axes: &'a [f64],
+    centre: &[[f64; AXES]],
+    squared: &mut [f64],
+) -> &'a [f64] {
+    let (width, squared) = (squared.len(), squared.as_chunks_mut::<LANES>().0);
+    for centre in centre {
+        let own: [_; AXES] =
+            std::array::from_fn(|axis| &axes[axis * width..].as_chunks().0[..squared.len()]);
+        for (block, squared) in squared.iter_mut().enumerate() {
+            let mut sum = f64x8::load_array_ref(simd, squared);
+            for (axis, &centre) in own.iter().zip(centre) {
+                let gap = f64x8::load_array_ref(simd, &axis[block]) - centre;
+                sum = gap.mul_add(gap, sum);
+            }
+            sum.store_array(squared);
+        }
+        axes = &axes[AXES * width..];
+    }
+    axes
 }
 
 fn distance(one: &[f64], other: &[f64]) -> f64 {

@@ -96,7 +96,7 @@ impl Taxonomy {
         columns.symbol.inspect(|&column| self.add_symbol(feature, row.cell(column)));
     }
 
-    /// Reads a file with an ID at the start of each row, and keeps what it says of `features`.
+    /// Reads a file with one row for each ID, and keeps what it says of `features`.
     pub(crate) fn read(
         path: &Path,
         features: &[String],
@@ -105,37 +105,16 @@ impl Taxonomy {
     ) -> Result<Self, ReadError> {
         let mut sheet =
             Sheet::new(Rows::open(path, &["taxonomy.tsv"], (None, Part::Sheet), options)?)?;
-        let (mut columns, mut taxonomy, mut ids) =
-            (TaxonColumns::default(), Self::default(), Vec::new());
-        if sheet
-            .header
-            .iter()
-            .enumerate()
-            .skip(1)
-            .filter(|(column, name)| columns.offer(*column, name))
-            .count()
-            == 0
-        {
-            // Reference databases have no header.
-            let Some(column) = sheet
-                .header
-                .iter()
-                .position(|cell| cell.contains([';', '|']))
-                .filter(|&column| column > 0)
-            else {
-                return Err(sheet
-                    .error(sheet.header_line, Problem::NoTaxonColumn(excerpt(&sheet.header, 10))));
-            };
-            columns.lineage = Some(column);
-            sheet.header_is_a_row();
-        }
+        let (id_column, columns) = find_columns(&mut sheet)?;
+        let (mut taxonomy, mut ids) = (Self::default(), Vec::new());
         let (wanted, mut row) =
             (HashSet::<_>::from_iter(features.iter().map(String::as_str)), Row::default());
         while sheet.read(&mut row)? {
-            if wanted.contains(row.first()) {
-                taxonomy.add_row(row.first(), &row, &columns);
+            let id = row.cell(id_column);
+            if wanted.contains(id) {
+                taxonomy.add_row(id, &row, &columns);
             }
-            ids.push((row.first().to_owned(), row.line));
+            ids.push((id.to_owned(), row.line));
         }
         let found = Vec::from_iter(
             ids.iter().map(|(id, line)| (id.as_str(), *line)).filter(|(id, _)| wanted.contains(id)),
@@ -154,4 +133,25 @@ impl Taxonomy {
         }
         Ok(taxonomy)
     }
+}
+
+/// The column of the IDs, and those that describe them.
+fn find_columns(sheet: &mut Sheet) -> Result<(usize, TaxonColumns), ReadError> {
+    let mut columns = TaxonColumns::default();
+    let later = sheet.header.iter().enumerate().skip(1);
+    if later.filter(|(column, name)| columns.offer(*column, name)).count() > 0 {
+        return Ok((0, columns));
+    }
+    if sheet.header.len() > 1 && columns.offer(0, &sheet.header[0]) {
+        return Ok((1, columns));
+    }
+    // Reference databases have no header.
+    let lineage = sheet.header.iter().position(|cell| cell.contains([';', '|']));
+    columns.lineage = lineage.filter(|&column| column > 0);
+    if columns.lineage.is_none() {
+        let problem = Problem::NoTaxonColumn(excerpt(&sheet.header, 10));
+        return Err(sheet.error(sheet.header_line, problem));
+    }
+    sheet.header_is_a_row();
+    Ok((0, columns))
 }
