@@ -31,7 +31,7 @@ fn command_line() -> PathBuf {
 
 /// Invented cells in `DIR/mesc`, all of the stage G1.
 fn write_cells(folder: &Path) {
-    run("bench input tall 60 40 DIR/mesc", folder);
+    run("bench input tall 60 80 DIR/mesc", folder);
     let metadata = folder.join("DIR/mesc/metadata.tsv");
     let text = fs::read_to_string(&metadata).unwrap();
     let text = text.replace("outcome", "stage").replace("\tg0\t", "\tG1\t");
