@@ -35,7 +35,6 @@ impl Response {
     }
 
     /// A target in single precision, which is enough to choose a cut, whatever its origin and scale.
-
     #[inline(always)]
     pub(crate) fn to_rough(&self, value: f64) -> f32 {
         ((value - self.origin) / self.unit) as f32
