@@ -32,3 +32,8 @@ impl SimulateError {
         if found >= least { Ok(()) } else { Err(Self::TooFew { what, least, found }) }
     }
 }
+
+/// Whether an effect is within the bound that the error names. NaN is not.
+pub(crate) fn is_valid_effect(effect: f64) -> bool {
+    effect.abs() <= 1e6
+}

@@ -99,7 +99,7 @@ impl<'a> Resampled<'a> {
             Taxa::Lineage(node) => node < template.tree().nodes().len(),
             Taxa::Random(share) => (0.0..=0.5).contains(&share),
         };
-        if !taxa.iter().all(is_valid) || !(-1e6..=1e6).contains(&settings.effect) {
+        if !taxa.iter().all(is_valid) || !crate::error::is_valid_effect(settings.effect) {
             return Err(SimulateError::InvalidSignal);
         }
         Ok(Self { template, settings })

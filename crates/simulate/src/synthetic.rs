@@ -70,7 +70,7 @@ impl Synthetic {
 
     /// Multiplies the difference between the groups' means and covariances in scenarios 3 to 5.
     pub fn scaled(self, effect: f64) -> Result<Self, SimulateError> {
-        if effect.abs() <= 1e6 {
+        if crate::error::is_valid_effect(effect) {
             Ok(Self { effect, ..self })
         } else {
             Err(SimulateError::InvalidSignal)
