@@ -19,6 +19,13 @@ pub fn throat() -> PathBuf {
     root().join("fixtures/throat")
 }
 
+/// The name and folder of the throat study, and of each other real study that `data` holds.
+pub fn real_studies(data: Option<&Path>) -> Vec<(&'static str, PathBuf)> {
+    let others = ["ibd", "gut_standin", "feeding"].map(|name| Some((name, data?.join(name))));
+    let others = others.into_iter().flatten().filter(|(_, folder)| folder.exists());
+    [("throat", throat())].into_iter().chain(others).collect()
+}
+
 /// Writes TSV with features in rows.
 pub fn write_table(table: &CountTable, path: &Path) -> Result<()> {
     let mut tsv = csv::WriterBuilder::new().delimiter(b'\t').has_headers(false).from_path(path)?;

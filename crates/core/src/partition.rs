@@ -1,6 +1,8 @@
 use std::collections::HashMap;
 use std::hash::Hash;
 
+use crate::Matrix;
+
 /// A division of samples into nameless parts: groups, strata or subjects.
 ///
 /// Parts are numbered by first appearance and none is empty. Two labellings that divide the
@@ -102,6 +104,33 @@ impl Partition {
             .zip(&self.sizes)
             .map(|(sum, &size)| sum / size as f64)
             .collect()
+    }
+
+    /// The mean row of each part, given one row for each sample.
+    pub fn mean_rows(&self, values: &Matrix) -> Matrix {
+        let mut means = Matrix::zeros(self.part_count(), values.column_count());
+        for (&part, row) in self.parts.iter().zip(values.rows()) {
+            let size = self.sizes[part as usize] as f64;
+            means
+                .row_mut(part as usize)
+                .iter_mut()
+                .zip(row)
+                .for_each(|(mean, x)| *mean += x / size);
+        }
+        means
+    }
+
+    /// Shifts the rows of each part, so that its mean row becomes that of all samples.
+    pub fn align(&self, mut values: Matrix) -> Matrix {
+        if self.part_count() > 1 {
+            let mut shifts = self.mean_rows(&values);
+            shifts.subtract_from_columns(&values.column_means());
+            for (sample, &part) in self.parts.iter().enumerate() {
+                let cells = values.row_mut(sample).iter_mut().zip(shifts.row(part as usize));
+                cells.for_each(|(value, shift)| *value -= shift);
+            }
+        }
+        values
     }
 
     /// For each part but the first, 1 for its samples and 0 for the others.

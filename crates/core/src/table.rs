@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use crate::{DataError, Matrix, summary};
+use crate::{DataError, Matrix, Partition, summary};
 
 /// Abundances of features (columns) in samples (rows): read counts, or proportions on any scale.
 ///
@@ -86,6 +86,30 @@ impl CountTable {
     /// Whether every value is a whole number, as read counts are.
     pub fn holds_counts(&self) -> bool {
         self.values.holds_counts()
+    }
+
+    /// The positions of the samples and of the features, in the order of their IDs. Random draws that
+    /// follow it give the same result however the input was ordered.
+    pub fn order_by_id(&self) -> (Vec<usize>, Vec<usize>) {
+        let by_id = |ids: &[String]| {
+            let mut order = Vec::from_iter(0..ids.len());
+            order.sort_by_key(|&position| &ids[position]);
+            order
+        };
+        (by_id(&self.samples), by_id(&self.features))
+    }
+
+    /// Whether any two samples of one of the `blocks` differ in their proportions by more than
+    /// rounding to five digits would.
+    pub fn varies_within(&self, blocks: &Partition) -> bool {
+        let depths = self.depths();
+        let differ = |one: usize, other: usize| {
+            self.values.row(one).iter().zip(self.values.row(other)).any(|(x, y)| {
+                let (x, y) = (x / depths[one], y / depths[other]);
+                (x - y).abs() > 1e-4 * (x + y)
+            })
+        };
+        blocks.members().iter().any(|block| block.iter().any(|&sample| differ(block[0], sample)))
     }
 
     /// The IDs of the samples that `other` lacks.

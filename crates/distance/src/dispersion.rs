@@ -57,6 +57,10 @@ pub fn permdisp(
     centre: Centre,
 ) -> Result<Dispersion, DistanceError> {
     DataError::check_shape("group labels", ordination.real().row_count(), groups.sample_count())?;
+    Ok(Dispersion::new(distances_to_centres(ordination, groups, centre), groups))
+}
+
+fn distances_to_centres(ordination: &Ordination, groups: &Partition, centre: Centre) -> Vec<f64> {
     let mut distances = vec![0.0; groups.sample_count()];
     for members in groups.members() {
         let [real, imaginary] = [ordination.real(), ordination.imaginary()]
@@ -66,7 +70,7 @@ pub fn permdisp(
         let spread = real.into_iter().zip(imaginary).map(net);
         members.iter().zip(spread).for_each(|(&sample, distance)| distances[sample] = distance);
     }
-    Ok(Dispersion::new(distances, groups))
+    distances
 }
 
 /// The F of [`permdisp`] as a [`Statistic`].
@@ -78,7 +82,7 @@ pub struct Permdisp {
     ordination: Ordination,
     groups: Partition,
     centre: Centre,
-    observed: Dispersion,
+    blocks: Partition,
 }
 
 impl Permdisp {
@@ -88,17 +92,26 @@ impl Permdisp {
         groups: &Partition,
         centre: Centre,
     ) -> Result<Self, DistanceError> {
-        Ok(Self {
-            observed: permdisp(&ordination, groups, centre)?,
-            ordination,
-            groups: groups.clone(),
-            centre,
-        })
+        let samples = ordination.real().row_count();
+        DataError::check_shape("group labels", samples, groups.sample_count())?;
+        Ok(Self { ordination, groups: groups.clone(), centre, blocks: Partition::whole(samples) })
     }
 
-    /// The spread of the observed groups.
-    pub fn observed(&self) -> &Dispersion {
-        &self.observed
+    /// Takes out of the distances to the centres what strata or subjects explain of them.
+    pub fn within(self, blocks: &Partition) -> Result<Self, DistanceError> {
+        DataError::check_shape("block labels", self.sample_count(), blocks.sample_count())?;
+        Ok(Self { blocks: blocks.clone(), ..self })
+    }
+
+    /// The dispersion of the observed groups.
+    pub fn observed(&self) -> Dispersion {
+        self.of(&self.groups)
+    }
+
+    fn of(&self, groups: &Partition) -> Dispersion {
+        let distances = distances_to_centres(&self.ordination, groups, self.centre);
+        let column = Matrix::from_fn(distances.len(), 1, |sample, _| distances[sample]);
+        Dispersion::new(self.blocks.align(column).values().to_vec(), groups)
     }
 }
 
@@ -111,12 +124,7 @@ impl Statistic for Permdisp {
 
     fn evaluate(&self, batch: &[Relabelling], (): &mut (), values: &mut [f64]) {
         for (value, relabelling) in values.iter_mut().zip(batch) {
-            let found = permdisp(
-                &self.ordination,
-                &self.groups.relabelled(&relabelling.sources),
-                self.centre,
-            );
-            *value = found.map_or(f64::NAN, |found| found.decomposition.f_ratio());
+            *value = self.of(&self.groups.relabelled(&relabelling.sources)).decomposition.f_ratio();
         }
     }
 }

@@ -24,6 +24,11 @@ pub enum DistanceError {
         "the tree lacks some branch lengths, which UniFrac and aMiSPU need; use a tree that has them"
     )]
     NoBranchLengths,
+    #[error(
+        "the tree's branch lengths are all zero, so it puts no distance between any samples; use \
+         a tree with real lengths, or leave it out"
+    )]
+    ZeroBranchLengths,
     #[error("the covariates leave nothing of the outcome, or no residual, to test; leave some out")]
     NothingLeft,
     #[error(transparent)]

@@ -16,6 +16,9 @@ enum Form {
 }
 
 impl Kernel {
+    /// The number of vectors that [`Kernel::explained`] should be given at a time.
+    pub const BATCH_SIZE: usize = crate::triangle::BATCH_SIZE;
+
     /// Takes over the memory of `distances`.
     pub fn of_distances(distances: DistanceMatrix) -> Self {
         Self(Form::Squares(distances.into_triangle(|distance| distance * distance)))

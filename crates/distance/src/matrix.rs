@@ -1,4 +1,4 @@
-use ratiomics_core::{DataError, pairs};
+use ratiomics_core::{DataError, Matrix, Partition, pairs};
 use rayon::prelude::*;
 
 use crate::DistanceError;
@@ -41,6 +41,38 @@ impl DistanceMatrix {
             tied.iter()
                 .for_each(|key| self.condensed[(key & ((1 << place_bits) - 1)) as usize] = rank);
             below += tied.len();
+        }
+        self
+    }
+
+    /// The distances between the given samples, in the given order.
+    pub fn select(&self, samples: &[usize]) -> Self {
+        let distance = |(one, other): (usize, usize)| self.get(samples[one], samples[other]);
+        Self {
+            samples: samples.len(),
+            condensed: pairs::all(samples.len()).map(distance).collect(),
+        }
+    }
+
+    /// The distances once the centroids of all `strata` are moved to one point.
+    pub fn aligned(mut self, strata: &Partition) -> Self {
+        if strata.part_count() == 1 {
+            return self;
+        }
+        let stratum = |sample: usize| strata.parts()[sample] as usize;
+        // The mean squared distance from each sample, and then from each stratum, to each stratum.
+        let mut to = Matrix::zeros(self.samples, strata.part_count());
+        for ((i, k), distance) in pairs::all(self.samples).zip(&self.condensed) {
+            to[(i, stratum(k))] += distance.powi(2) / strata.sizes()[stratum(k)] as f64;
+            to[(k, stratum(i))] += distance.powi(2) / strata.sizes()[stratum(i)] as f64;
+        }
+        let between = strata.mean_rows(&to);
+        let squared_length =
+            |i: usize| to[(i, stratum(i))] - between[(stratum(i), stratum(i))] / 2.0;
+        for ((i, k), distance) in pairs::all(self.samples).zip(&mut self.condensed) {
+            let (own, other) = (stratum(i), stratum(k));
+            let product = to[(i, other)] + to[(k, own)] - between[(own, other)] - distance.powi(2);
+            *distance = (squared_length(i) + squared_length(k) - product).max(0.0).sqrt();
         }
         self
     }

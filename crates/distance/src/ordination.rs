@@ -1,5 +1,5 @@
 use faer::{Mat, Side};
-use ratiomics_core::{Matrix, summary};
+use ratiomics_core::{Matrix, Partition, summary};
 
 use crate::{DistanceError, DistanceMatrix};
 
@@ -48,6 +48,19 @@ impl Ordination {
             real: coordinates((0..samples).rev().filter(|&axis| rising[axis] > least).collect()),
             imaginary: coordinates((0..samples).filter(|&axis| rising[axis] < -least).collect()),
         })
+    }
+
+    /// The points of the given samples, in the given order.
+    pub fn select(&self, samples: &[usize]) -> Self {
+        Self {
+            real: self.real.select_rows(samples),
+            imaginary: self.imaginary.select_rows(samples),
+        }
+    }
+
+    /// The points once the centroids of all `strata` are moved to one place.
+    pub fn aligned(self, strata: &Partition) -> Self {
+        Self { real: strata.align(self.real), imaginary: strata.align(self.imaginary) }
     }
 
     /// The coordinates on the real axes, one row for each sample.

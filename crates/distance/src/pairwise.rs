@@ -71,10 +71,13 @@ pub struct Branches {
 }
 
 impl Branches {
-    /// Refuses an empty sample, and a tree that lacks a feature or a length.
+    /// Refuses an empty sample, and a tree that lacks a feature or a length, or whose lengths are all 0.
     pub fn new(table: &CountTable, tree: &Tree) -> Result<Self, DistanceError> {
         let tree = tree.pruned(table.features())?;
         let lengths = tree.lengths().ok_or(DistanceError::NoBranchLengths)?;
+        if lengths[1..].iter().all(|&length| length <= 0.0) {
+            return Err(DistanceError::ZeroBranchLengths);
+        }
         let sums = tree.abundances(&table.with_values(closure(table)?)?)?;
         let shares = sums.map_rows(lengths.len() - 1, |sums, shares| {
             shares.iter_mut().zip(&sums[1..]).for_each(|(share, sum)| *share = sum.min(1.0))

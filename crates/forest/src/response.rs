@@ -16,7 +16,7 @@ pub(crate) enum Kind {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Response {
     pub(crate) kind: Kind,
-    /// One row for each class, or a single one for numbers and for the second of two classes.
+    /// One row for each class or number, or a single one for the second of two classes.
     pub(crate) targets: Matrix,
     /// For two classes, the target as whole numbers.
     pub(crate) cases: Vec<u32>,
@@ -56,9 +56,13 @@ impl Response {
 
     /// A number. The error is the mean squared error.
     pub fn regression(values: &[f64]) -> Result<Self, ForestError> {
-        let column = Matrix::new(values.len(), 1, values.to_vec())?;
-        column.check_finite()?;
-        Ok(Self::new(Kind::Regression, column.transposed()))
+        Self::multivariate(&Matrix::new(values.len(), 1, values.to_vec())?)
+    }
+
+    /// Several numbers, with one row for each sample. The error is the sum of their mean squared errors.
+    pub fn multivariate(values: &Matrix) -> Result<Self, ForestError> {
+        values.check_finite()?;
+        Ok(Self::new(Kind::Regression, values.transposed()))
     }
 
     pub(crate) fn sample_count(&self) -> usize {

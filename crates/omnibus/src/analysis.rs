@@ -1,9 +1,9 @@
-use ratiomics_core::Memory;
+use ratiomics_core::{CountTable, Memory, Partition};
 use ratiomics_permute::{NullHypothesis, Plan};
 use ratiomics_transform::{Prevalence, filter_by_prevalence};
 
 use crate::combined::Components;
-use crate::depth::even_out;
+use crate::depth;
 use crate::{AnalysisError, DepthCheck, Distance, Finding, Footprint, Method, Rarefy, Study};
 
 /// The choices that apply to every method.
@@ -102,11 +102,15 @@ impl Preparation {
         Footprint::of_table(shape).check(settings.memory, shape)?;
         let sorted = study.sorted()?;
         // A design that the method refuses should be named as such, before any other step trips on it.
-        method.hypothesis(&sorted)?;
+        let blocks = method.hypothesis(&sorted)?.blocks();
         let is_given = matches!(method, Method::Distance(_, Distance::Given));
+        // Rarefying would give such a table some noise to test.
+        if !is_given {
+            check_variation(sorted.table(), &blocks)?;
+        }
         let (evened, depth) = match is_given {
             true => (sorted, DepthCheck::NOT_MADE),
-            false => even_out(sorted, settings.rarefy, settings.plan.seed)?,
+            false => depth::guard(sorted, settings.rarefy, settings.plan.seed)?,
         };
         let min_prevalence =
             settings.min_prevalence.unwrap_or(method.prevalence(evened.table().samples().len()));
@@ -117,10 +121,15 @@ impl Preparation {
             evened.narrowed(filtered.table, &filtered.samples, "that hold only rare features")?
         };
         method.footprint(&tested).check(settings.memory, tested.table().shape())?;
+        let hypothesis = method.hypothesis(&tested)?;
+        // One feature has no proportions to vary, and each method names that as the cause.
+        if !is_given && tested.table().features().len() > 1 {
+            check_variation(tested.table(), &hypothesis.blocks())?;
+        }
         let mut shallow_samples = study.table().samples_not_in(evened.table());
         shallow_samples.sort_unstable();
         Ok(Self {
-            hypothesis: method.hypothesis(&tested)?,
+            hypothesis,
             has_own_filter: settings.min_prevalence.is_none(),
             depth,
             min_prevalence,
@@ -139,5 +148,12 @@ impl Preparation {
     /// The last step of [`rejects`].
     pub fn rejects(&self, method: &Method, plan: &Plan, level: f64) -> Result<bool, AnalysisError> {
         method.rejects(self, plan, level)
+    }
+}
+
+fn check_variation(table: &CountTable, blocks: &Partition) -> Result<(), AnalysisError> {
+    match table.varies_within(blocks) {
+        true => Ok(()),
+        false => Err(AnalysisError::NoVariation { is_blocked: blocks.part_count() > 1 }),
     }
 }

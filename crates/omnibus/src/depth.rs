@@ -5,13 +5,18 @@
 
 use std::num::NonZeroU64;
 
-use ratiomics_core::{Partition, Relabelling, Seed, Variable, summary};
-use ratiomics_permute::{NullOutcome, PermuteError, Plan, Terms, from_fn, null_distribution};
-use ratiomics_transform::{matched_depths, rarefy, recover_counts, thin};
+use ratiomics_core::{Basis, CountTable, Partition, Relabelling, Seed, Variable, summary};
+use ratiomics_permute::{
+    NullHypothesis, NullOutcome, PermuteError, Plan, Terms, from_fn, null_distribution,
+};
+use ratiomics_transform::{
+    Scale, TransformError, censor, check_no_pseudo_count, detection_limits, matched_depths, rarefy,
+    thin, whole_reads,
+};
 
 use crate::{AnalysisError, Study};
 
-/// Depth counts as tied to the outcome below this p-value.
+/// Depth counts as associated with the outcome below this p-value.
 const LEVEL: f64 = 0.05;
 const PERMUTATIONS: usize = 1999;
 /// Most studies are far from the level, which these few show.
@@ -19,11 +24,16 @@ const FIRST_PERMUTATIONS: usize = 99;
 /// A continuous outcome is cut into bins of at least this many samples for matching depths.
 const SMALLEST_BIN: usize = 8;
 const MOST_BINS: usize = 10;
+/// A profile is censored at this multiple of a high detection limit. Near the limit itself, deep
+/// samples still show a feature more often than shallow ones.
+const CENSORING_MARGIN: f64 = 4.0;
+const HIGH_QUANTILE: f64 = 0.9;
 
 /// What to do about unequal sequencing depth.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Rarefy {
-    /// If depth is tied to the outcome, thins the groups to matching depths.
+    /// If depth is associated with the outcome, rarefies the groups to matching depths, or censors
+    /// a profile at a detection limit that all samples share.
     #[default]
     Auto,
     /// Checks depth, but leaves the counts as they are.
@@ -33,7 +43,7 @@ pub enum Rarefy {
 }
 
 /// What was done about sequencing depth.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DepthAction {
     /// The counts were left as they are.
     None,
@@ -41,13 +51,15 @@ pub enum DepthAction {
     Matched,
     /// Every sample was thinned to this many reads.
     Rarefied(NonZeroU64),
+    /// Every relative abundance below this one was set to zero.
+    Censored(f64),
 }
 
 /// The outcome of checking sequencing depth.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct DepthCheck {
-    /// The p-value of a rank test of depth against the outcome, under the study's design. There is
-    /// none for proportions that do not show which counts they were made from.
+    /// The p-value of a rank test of depth against the outcome, under the study's design. A profile's
+    /// detection limit stands for its depth, so there is none for a profile without zeros.
     pub p_value: Option<f64>,
     /// What was done.
     pub action: DepthAction,
@@ -64,69 +76,132 @@ impl DepthCheck {
     }
 }
 
-pub(crate) fn even_out(
+/// Checks depth against the outcome, and applies the `rule`.
+pub(crate) fn guard(
     study: Study,
     rule: Rarefy,
     seed: Seed,
 ) -> Result<(Study, DepthCheck), AnalysisError> {
-    let recovered = (!study.table().holds_counts()).then(|| recover_counts(study.table()));
-    let counts = match &recovered {
-        None => Some(study.table()),
-        Some(recovered) => recovered.as_ref(),
-    };
-    let (table, depths) =
-        (counts.unwrap_or(study.table()), counts.unwrap_or(study.table()).depths());
-    let p_value = counts.map(|_| rank_test(&study, &depths, seed)).transpose()?;
-    let check = DepthCheck { p_value, ..DepthCheck::NOT_MADE };
-
-    let seed = seed.purpose("thinning");
-    let (study, action) = match rule {
-        Rarefy::Auto if check.is_confounded() => {
-            let matched = matched_depths(&depths, &depth_groups(study.outcome().variable()))?;
-            // An empty sample of one group must not empty any of the others.
-            let matched = Vec::from_iter(matched.into_iter().map(|depth| depth.max(1)));
-            let thinned = thin(table, &matched, seed)?;
-            (study.with_abundances(thinned), DepthAction::Matched)
-        }
-        Rarefy::To(depth) => {
-            let (table, samples) = rarefy(table, depth.get(), seed)?;
-            (study.narrowed(table, &samples, "with too few reads")?, DepthAction::Rarefied(depth))
-        }
-        Rarefy::Auto | Rarefy::Never => return Ok((study, check)),
-    };
-    let reads_kept = study.table().depths().iter().sum::<f64>() / depths.iter().sum::<f64>();
-    Ok((study, DepthCheck { action, reads_kept, ..check }))
-}
-
-/// Kruskal–Wallis or Spearman, by permutation: tables of either would ignore the design.
-fn rank_test(study: &Study, depths: &[f64], seed: Seed) -> Result<f64, AnalysisError> {
-    // Samples of equal depth leave nothing to test.
-    if depths.iter().all(|&depth| depth == depths[0]) {
-        return Ok(1.0);
-    }
-    let middle = (depths.len() + 1) as f64 / 2.0;
-    let ranks = Vec::from_iter(summary::ranks(depths).into_iter().map(|rank| rank - middle));
     let hypothesis = match study.hypothesis(Terms::Linear) {
         Err(PermuteError::TooManyGroups(_)) => {
             study.clone().with_covariates(None)?.hypothesis(Terms::Linear)
         }
         other => other,
     }?;
-    let association =
-        from_fn(depths.len(), |relabelling: &Relabelling| match hypothesis.outcome(relabelling) {
-            NullOutcome::Groups(groups) => summary::dot(
-                &groups.sums(ranks.iter().copied()),
-                &groups.means(ranks.iter().copied()),
-            ),
-            // Ranking residuals would undo their adjustment.
-            NullOutcome::Numbers(residuals) if hypothesis.model().is_some() => {
-                summary::dot(&residuals, &ranks).abs()
+    let given = study.whole_table()?;
+    let scale = Scale::of(&given)?;
+    let table = match &scale {
+        // A number of reads that the user asks for is in the unit of their own counts.
+        Scale::RescaledCounts(_) if matches!(rule, Rarefy::To(_)) && given.holds_counts() => &given,
+        Scale::RescaledCounts(counts) => counts,
+        _ => &*given,
+    };
+    if rule != Rarefy::Never {
+        check_no_pseudo_count(table)?;
+    }
+    let (p_value, limits) = check(table, &scale, &hypothesis, seed)?;
+    let check = DepthCheck { p_value, ..DepthCheck::NOT_MADE };
+
+    let (seed, mut samples) = (seed.purpose("thinning"), Vec::from_iter(0..table.samples().len()));
+    let (guarded, action) = match (rule, limits) {
+        (Rarefy::Auto, Some(limits)) if check.is_confounded() => {
+            let high = summary::quantile(&summary::sorted(limits), HIGH_QUANTILE);
+            (
+                censor(table, CENSORING_MARGIN * high)?,
+                DepthAction::Censored(CENSORING_MARGIN * high),
+            )
+        }
+        (Rarefy::Auto, None) if check.is_confounded() => {
+            let (outcome, blocks) = (study.outcome().variable(), hypothesis.blocks());
+            (matched(table, outcome, &blocks, seed)?, DepthAction::Matched)
+        }
+        (Rarefy::To(depth), _) => {
+            let rarefied;
+            (rarefied, samples) = rarefy(table, depth.get(), seed)?;
+            (rarefied, DepthAction::Rarefied(depth))
+        }
+        _ if std::ptr::eq(table, study.table()) => return Ok((study, check)),
+        _ => (table.clone(), DepthAction::None),
+    };
+    let total = |table: &CountTable| table.depths().iter().sum::<f64>();
+    let check = DepthCheck { action, reads_kept: total(&guarded) / total(table), ..check };
+    let listed = study.listed(guarded)?;
+    Ok((study.narrowed(listed, &samples, "with too few reads")?, check))
+}
+
+/// The p-value of depth against the outcome, and the detection limits if it is theirs.
+fn check(
+    table: &CountTable,
+    scale: &Scale,
+    hypothesis: &NullHypothesis,
+    seed: Seed,
+) -> Result<(Option<f64>, Option<Vec<f64>>), AnalysisError> {
+    let of_totals = (*scale != Scale::Profile)
+        .then(|| rank_test(hypothesis, &table.depths(), seed))
+        .transpose()?;
+    // Fractions with unequal totals may also be a profile that has lost some of its features.
+    let is_settled = match scale {
+        Scale::Counts | Scale::RescaledCounts(_) => true,
+        Scale::EstimatedCounts | Scale::Profile => of_totals.is_some_and(|p| p < LEVEL),
+    };
+    let limits = if is_settled { None } else { detection_limits(table)? };
+    let of_limits =
+        limits.as_ref().map(|limits| rank_test(hypothesis, limits, seed)).transpose()?;
+    Ok(match of_limits {
+        Some(p) if p < LEVEL || of_totals.is_none() => (of_limits, limits),
+        _ => (of_totals, None),
+    })
+}
+
+/// Rarefies the groups of each block to matching depth quantiles.
+fn matched(
+    table: &CountTable,
+    outcome: &Variable,
+    blocks: &Partition,
+    seed: Seed,
+) -> Result<CountTable, TransformError> {
+    let reads = whole_reads(table, seed)?;
+    let (depths, mut targets) = (reads.depths(), vec![0; blocks.sample_count()]);
+    for members in blocks.members() {
+        let own = Vec::from_iter(members.iter().map(|&sample| depths[sample]));
+        let matched = matched_depths(&own, &depth_groups(&outcome.select(&members)))?;
+        // An empty sample of one group must not empty any of the others.
+        members.iter().zip(matched).for_each(|(&sample, depth)| targets[sample] = depth.max(1));
+    }
+    // Denoising leaves no singletons. If rarefying made some, they would give the deep group away.
+    let counts = || reads.values().values().iter().copied();
+    let least = counts().filter(|&count| count > 0.0).fold(f64::MAX, f64::min);
+    let least = if counts().any(|count| count == 0.0) { least } else { 1.0 };
+    let rarefied = thin(&reads, &targets, seed)?.values().clone();
+    Ok(reads.with_values(rarefied.map(|count| if count < least { 0.0 } else { count }))?)
+}
+
+/// Kruskal–Wallis or Spearman, by permutation: tables of either would ignore the design.
+fn rank_test(hypothesis: &NullHypothesis, depths: &[f64], seed: Seed) -> Result<f64, PermuteError> {
+    // Samples of equal depth leave nothing to test.
+    if depths.iter().all(|&depth| depth == depths[0]) {
+        return Ok(1.0);
+    }
+    let (mut ranks, blocks) = (summary::ranks(depths), hypothesis.blocks());
+    summary::centre(&mut ranks);
+    let association = from_fn(depths.len(), |relabelling: &Relabelling| {
+        let columns = match (hypothesis.outcome(relabelling), hypothesis) {
+            (NullOutcome::Groups(groups), _) => {
+                let ranks = || ranks.iter().copied();
+                return summary::dot(&groups.sums(ranks()), &groups.means(ranks()));
             }
-            NullOutcome::Numbers(values) => summary::dot(&summary::ranks(&values), &ranks).abs(),
-        });
+            // Ranking residuals would undo their adjustment.
+            (NullOutcome::Numbers(values), NullHypothesis::Exchangeable(..)) => {
+                vec![summary::ranks(&values)]
+            }
+            (outcome, _) => outcome.columns(),
+        };
+        let model = Basis::spanning(&blocks, columns);
+        model.columns().iter().map(|column| summary::dot(column, &ranks).powi(2)).sum()
+    });
     let p_value = |permutations| {
         let plan = Plan { permutations, seed: seed.purpose("depth test"), ..Plan::default() };
-        null_distribution(&association, &hypothesis, &plan).map(|null| null.p_value(0).get())
+        null_distribution(&association, hypothesis, &plan).map(|null| null.p_value(0).get())
     };
     let rough = p_value(FIRST_PERMUTATIONS)?;
     Ok(if rough > 4.0 * LEVEL { rough } else { p_value(PERMUTATIONS)? })

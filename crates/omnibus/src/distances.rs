@@ -1,17 +1,13 @@
-//! The distances that a study can be tested on, and the tests on them.
+//! The distances that a study can be tested on.
 
 use std::collections::HashMap;
 
-use ratiomics_core::{CountTable, Matrix, Partition, pairs};
-use ratiomics_distance::{
-    Centre, DistanceError, DistanceMatrix, GroupStatistic, Kernel, Ordination, Permanova, Permdisp,
-    UniFrac,
-};
-use ratiomics_permute::{NullDistribution, NullHypothesis, Plan, null_distribution};
+use ratiomics_core::{CountTable, Matrix, pairs};
+use ratiomics_distance::{DistanceError, DistanceMatrix, Kernel, Ordination, UniFrac};
 use ratiomics_phylo::Tree;
 use ratiomics_transform::{Prevalence, ZeroReplacement, closure};
 
-use crate::{AnalysisError, Study};
+use crate::AnalysisError;
 
 /// A distance between samples.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -81,7 +77,7 @@ impl Distance {
         })
     }
 
-    fn ordination(
+    pub(crate) fn ordination(
         self,
         table: &CountTable,
         tree: Option<&Tree>,
@@ -118,84 +114,5 @@ fn given(table: &CountTable) -> Result<DistanceMatrix, AnalysisError> {
             ids.len(),
             pairs::all(ids.len()).map(|(i, k)| get(i, k).midpoint(get(k, i))).collect(),
         )?),
-    }
-}
-
-/// A test on distances.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum DistanceTest {
-    /// Do the centres differ, or move with a number?
-    Permanova,
-    /// Are samples closer, by rank, within groups than between them?
-    Anosim,
-    /// Do the distributions differ in any way?
-    Energy,
-    /// Do the spreads about the spatial medians differ? The medians are refitted on each relabelling.
-    Permdisp,
-}
-
-/// What a [`DistanceTest`] found.
-#[derive(Clone, Debug)]
-pub struct DistanceResult {
-    /// The distance.
-    pub distance: Distance,
-    /// F, R or E under each labelling.
-    pub null: NullDistribution,
-    /// For PERMANOVA, the outcome's share of the variation.
-    pub r_squared: Option<f64>,
-    /// For PERMDISP, each group's mean distance to its centre, in the order of its partition.
-    pub spreads: Option<Vec<f64>>,
-}
-
-impl DistanceTest {
-    pub(crate) fn title(self) -> &'static str {
-        match self {
-            Self::Permanova => "PERMANOVA",
-            Self::Anosim => "ANOSIM",
-            Self::Energy => "Energy test",
-            Self::Permdisp => "PERMDISP",
-        }
-    }
-
-    pub(crate) fn run(
-        self,
-        distance: Distance,
-        study: &Study,
-        hypothesis: &NullHypothesis,
-        plan: &Plan,
-    ) -> Result<DistanceResult, AnalysisError> {
-        let (table, tree, groups) = (study.table(), study.tree(), || study.groups(self.title()));
-        let (mut r_squared, mut spreads) = (None, None);
-        let null = match self {
-            Self::Permanova => {
-                let mut permanova = Permanova::new(distance.kernel(table, tree)?, study.outcome())?;
-                if let Some(covariates) = study.covariates() {
-                    permanova = permanova.adjusted(covariates, study.strata())?;
-                }
-                r_squared = Some(permanova.observed().r_squared());
-                null_distribution(&permanova, hypothesis, plan)
-            }
-            Self::Anosim => null_distribution(
-                &GroupStatistic::anosim(distance.matrix(table, tree)?, &groups()?)?,
-                hypothesis,
-                plan,
-            ),
-            Self::Energy => null_distribution(
-                &GroupStatistic::energy(distance.matrix(table, tree)?, &groups()?, 1.0)?,
-                hypothesis,
-                plan,
-            ),
-            Self::Permdisp => {
-                let partition: Partition = groups()?.partition().clone();
-                let permdisp = Permdisp::new(
-                    distance.ordination(table, tree)?,
-                    &partition,
-                    Centre::SpatialMedian,
-                )?;
-                spreads = Some(partition.means(permdisp.observed().distances.iter().copied()));
-                null_distribution(&permdisp, hypothesis, plan)
-            }
-        }?;
-        Ok(DistanceResult { distance, null, r_squared, spreads })
     }
 }

@@ -11,12 +11,20 @@ use ratiomics_transform::TransformError;
 pub enum AnalysisError {
     #[error("{0} compares groups, but the outcome is continuous")]
     NeedsGroups(&'static str),
-    #[error(
-        "{0} cannot adjust for covariates; use PERMANOVA, or give a categorical covariate as strata"
-    )]
+    #[error("{0} cannot adjust for covariates; use PERMANOVA or the omnibus test")]
     NoCovariates(&'static str),
     #[error("Aitchison distance needs at least two usable features; lower the minimum prevalence")]
     NoRatio,
+    #[error(
+        "all samples{} have the same relative abundances, so there is nothing to test; check the table",
+        if *is_blocked { " of each stratum or subject" } else { "" }
+    )]
+    NoVariation { is_blocked: bool },
+    #[error(
+        "the {0} distances between the samples that are compared are all zero, so there is nothing \
+         to test; choose another distance"
+    )]
+    NoDistances(&'static str),
     #[error(
         "sample {0:?} heads a column of the distances but no row; the matrix must be square, with the same IDs on both sides"
     )]
@@ -43,4 +51,17 @@ pub enum AnalysisError {
     SelEnergy(#[from] SelEnergyError),
     #[error(transparent)]
     Forest(#[from] RfTestError),
+}
+
+impl AnalysisError {
+    /// Whether the analysis was cancelled, which says nothing about the study.
+    pub fn is_cancellation(&self) -> bool {
+        matches!(
+            self,
+            Self::Permute(PermuteError::Cancelled)
+                | Self::SelEnergy(SelEnergyError::Permute(PermuteError::Cancelled))
+                | Self::Forest(RfTestError::Permute(PermuteError::Cancelled))
+                | Self::Score(ratiomics_score::ScoreError::Permute(PermuteError::Cancelled))
+        )
+    }
 }

@@ -21,7 +21,7 @@ pub struct Comparison {
 }
 
 /// Repeats [`run`] within each level of `by`, for each pair of groups, or both. Each part gets its own
-/// depth check and filter. It fails only if no part can be tested.
+/// depth check and filter. It fails if no part can be tested, or if it is cancelled.
 pub fn run_family(
     study: &Study,
     method: &Method,
@@ -57,6 +57,10 @@ pub fn run_family(
                 .select(&members)
                 .map_err(Into::into)
                 .and_then(|part| run(&part, method, settings));
+            if let Some(cancelled) = analysis.as_ref().err().filter(|error| error.is_cancellation())
+            {
+                return Err(cancelled.clone());
+            }
             comparisons.push(Comparison {
                 level: level.clone(),
                 groups: groups.map(Into::into),

@@ -1,11 +1,14 @@
-use ratiomics_core::{Groups, Statistic};
-use ratiomics_permute::{NullHypothesis, PValue, Plan, Sequential, Terms, decide, decide_combined};
+use ratiomics_core::Statistic;
+use ratiomics_permute::{
+    NullHypothesis, PValue, Plan, Sequential, Terms, decide, decide_combined, null_distribution,
+};
 use ratiomics_rftest::{self as rftest, ForestStatistic, RfTestResult};
 use ratiomics_score::{ScoreResult, Scores, Test};
-use ratiomics_selenergy::{self as selenergy, SelEnergyResult, SelEnergyStatistic};
+use ratiomics_selenergy::{self as selenergy, SelEnergyResult};
 use ratiomics_transform::Prevalence;
 
 use crate::combined::Components;
+use crate::log_ratios::LogRatios;
 use crate::{
     AnalysisError, Distance, DistanceResult, DistanceTest, OmnibusResult, Preparation, Study,
 };
@@ -100,8 +103,9 @@ impl Method {
                 Finding::Omnibus(Box::new(Components::new(preparation, forest, plan)?.describe()?))
             }
             Self::SelEnergy(options) => {
-                let (prepared, groups) = self.log_ratios(preparation)?;
-                Finding::SelEnergy(selenergy::test(&prepared, &groups, hypothesis, options, plan)?)
+                let log_ratios = self.log_ratios(preparation)?;
+                let null = null_distribution(&log_ratios.statistic(options)?, hypothesis, plan)?;
+                Finding::SelEnergy(log_ratios.result(null, options, plan)?)
             }
             Self::Forest(options) => Finding::Forest(rftest::test(
                 &rftest::Prepared::new(study.table(), study.tree(), options)?,
@@ -117,13 +121,9 @@ impl Method {
         })
     }
 
-    fn log_ratios(
-        &self,
-        preparation: &Preparation,
-    ) -> Result<(selenergy::Prepared, Groups), AnalysisError> {
-        let Preparation { study, hypothesis, .. } = preparation;
-        let groups = study.groups(self.title())?;
-        Ok((selenergy::Prepared::adjusted(study.table(), hypothesis.model())?, groups))
+    fn log_ratios<'a>(&self, preparation: &'a Preparation) -> Result<LogRatios<'a>, AnalysisError> {
+        let study = &preparation.study;
+        Ok(LogRatios::new(preparation, study.table(), study.groups(self.title())?)?)
     }
 
     /// Whether [`Method::run`] gives p ≤ `level`, without the work that cannot change that.
@@ -139,9 +139,8 @@ impl Method {
             return components.rejects(&mut components.nulls()?, level);
         }
         if let Self::SelEnergy(options) = self {
-            let (prepared, groups) = self.log_ratios(preparation)?;
-            let statistic = SelEnergyStatistic::new(&prepared, groups.partition(), options)?;
-            let null = Sequential::new(statistic, hypothesis, plan)?;
+            let log_ratios = self.log_ratios(preparation)?;
+            let null = Sequential::new(log_ratios.statistic(options)?, hypothesis, plan)?;
             return Ok(decide_combined(&mut [null], &options.weights(), level)?);
         }
         if let Self::Forest(options) = self {

@@ -1,5 +1,7 @@
-use ratiomics_core::{CountTable, Covariates, DataError, Groups, Outcome, Partition};
-use ratiomics_permute::{Exchangeable, NullHypothesis, NullModel, PermuteError, Terms};
+use std::borrow::Cow;
+
+use ratiomics_core::{CountTable, Covariates, DataError, Groups, Matrix, Outcome, Partition};
+use ratiomics_permute::{NullHypothesis, NullModel, PermuteError, Terms};
 use ratiomics_phylo::{Tree, TreeError};
 
 use crate::AnalysisError;
@@ -13,6 +15,8 @@ pub struct Study {
     subjects: Option<Partition>,
     covariates: Option<Covariates>,
     tree: Option<Tree>,
+    /// What each sample holds of features that are not in the table.
+    unlisted: Vec<f64>,
 }
 
 impl Study {
@@ -23,7 +27,26 @@ impl Study {
             table.samples().len(),
             outcome.variable().sample_count(),
         )?;
-        Ok(Self { table, outcome, strata: None, subjects: None, covariates: None, tree: None })
+        let unlisted = vec![0.0; table.samples().len()];
+        Ok(Self {
+            table,
+            outcome,
+            strata: None,
+            subjects: None,
+            covariates: None,
+            tree: None,
+            unlisted,
+        })
+    }
+
+    /// Gives each sample's total with the rare features that were already left out of the table.
+    /// Sequencing depth is then checked and matched on all reads.
+    pub fn with_depths(self, depths: &[f64]) -> Result<Self, DataError> {
+        DataError::check_shape("depths", self.unlisted.len(), depths.len())?;
+        // The same values, added in another order, differ in their last digits.
+        let rest =
+            |(all, listed): (&f64, f64)| if all - listed > 1e-9 * all { all - listed } else { 0.0 };
+        Ok(Self { unlisted: depths.iter().zip(self.table.depths()).map(rest).collect(), ..self })
     }
 
     /// Compares samples only within their strata, such as sites or batches.
@@ -97,10 +120,7 @@ impl Study {
             Some(covariates) => NullHypothesis::Refitted(NullModel::fit(
                 outcome, covariates, strata, subjects, terms,
             )?),
-            None => NullHypothesis::Exchangeable(
-                Exchangeable::new(&outcome.variable().partition(), strata, subjects)?,
-                outcome.clone(),
-            ),
+            None => NullHypothesis::new(outcome, strata, subjects)?,
         })
     }
 
@@ -129,13 +149,8 @@ impl Study {
     /// The study with its samples and features in the order of their IDs. Random draws then give
     /// the same result however the input was ordered.
     pub(crate) fn sorted(&self) -> Result<Self, DataError> {
-        let by_id = |ids: &[String]| {
-            let mut order = Vec::from_iter(0..ids.len());
-            order.sort_by_key(|&position| &ids[position]);
-            order
-        };
-        let samples = by_id(self.table.samples());
-        self.with_table(self.table.select(&samples, &by_id(self.table.features()))?, &samples)
+        let (samples, features) = self.table.order_by_id();
+        self.with_table(self.table.select(&samples, &features)?, &samples)
     }
 
     /// The study of a new `table` that holds the given `samples` of this one; the others are
@@ -163,11 +178,33 @@ impl Study {
             subjects: select(&self.subjects),
             covariates: self.covariates.as_ref().map(|covariates| covariates.select(samples)),
             tree: self.tree.clone(),
+            unlisted: samples.iter().map(|&sample| self.unlisted[sample]).collect(),
         })
+    }
+
+    /// The table, with a last column for the [unlisted](Study::with_depths) features if there are any.
+    pub(crate) fn whole_table(&self) -> Result<Cow<'_, CountTable>, DataError> {
+        if self.unlisted.iter().all(|&rest| rest == 0.0) {
+            return Ok(Cow::Borrowed(&self.table));
+        }
+        let (samples, features) = self.table.shape();
+        let values = Matrix::from_fn(samples, features + 1, |sample, feature| {
+            self.table.values().row(sample).get(feature).copied().unwrap_or(self.unlisted[sample])
+        });
+        let names = self.table.features().iter().cloned().chain([char::MAX.into()]);
+        CountTable::new(self.table.samples(), names, values).map(Cow::Owned)
+    }
+
+    /// The listed features of a table that was made from [`Study::whole_table`].
+    pub(crate) fn listed(&self, whole: CountTable) -> Result<CountTable, DataError> {
+        match self.table.features().len() {
+            listed if listed == whole.features().len() => Ok(whole),
+            listed => whole.select_features(&Vec::from_iter(0..listed)),
+        }
     }
 
     /// The same samples with other abundances.
     pub(crate) fn with_abundances(self, table: CountTable) -> Self {
-        Self { table, ..self }
+        Self { table, unlisted: vec![0.0; self.unlisted.len()], ..self }
     }
 }

@@ -1,7 +1,10 @@
 //! Whole analyses: their level under each design, and the guard on sequencing depth.
 
+mod common;
+
+use common::*;
 use proptest::prelude::*;
-use ratiomics_core::{CountTable, Factor, Matrix, Outcome, Partition, Scenario, Seed, Variable};
+use ratiomics_core::{CountTable, Matrix, Outcome, Partition, Scenario, Seed};
 use ratiomics_omnibus::*;
 use ratiomics_permute::Plan;
 use ratiomics_rftest::{ForestOptions, Options};
@@ -20,17 +23,6 @@ fn try_analyse(study: &Study, rarefy: Rarefy, seed: Seed) -> Result<Analysis, An
 
 fn analyse(study: &Study, rarefy: Rarefy) -> Preparation {
     try_analyse(study, rarefy, Seed::DEFAULT).unwrap().preparation
-}
-
-fn labelled(table: CountTable, labels: impl Iterator<Item = bool>) -> Study {
-    let labels = Factor::new(labels.map(|label| label.to_string()));
-    Study::new(table, Outcome::new(Variable::Categorical(labels)).unwrap()).unwrap()
-}
-
-fn study_of(data: Simulated) -> Study {
-    let study = Study::new(data.table, Outcome::new(data.outcome).unwrap()).unwrap();
-    let study = study.with_strata(data.strata).unwrap().with_subjects(data.subjects).unwrap();
-    study.with_covariates(data.covariates).unwrap().with_tree(data.tree).unwrap()
 }
 
 fn false_positives(structure: Structure, declared: bool, trials: usize) -> usize {
@@ -203,8 +195,24 @@ fn proportions_are_guarded_as_their_counts_where_those_show() {
     );
 
     let study = changed(f64::sqrt);
-    assert_eq!(analyse(&study, Rarefy::Auto).depth.p_value, None);
+    let depth = analyse(&study, Rarefy::Auto).depth;
+    assert!(depth.is_confounded() && matches!(depth.action, DepthAction::Censored(_)));
     assert!(try_analyse(&study, Rarefy::To(1.try_into().unwrap()), Seed::DEFAULT).is_err());
+}
+
+#[test]
+fn depth_is_checked_on_the_reads_of_features_that_were_left_out_too() {
+    let table = Matrix::from_fn(24, 6, |sample, feature| {
+        (100 + (sample / 2 * 7 + feature * sample) % 23) as f64
+    });
+    let table = CountTable::with_numbered_ids(table).unwrap();
+    let depths =
+        Vec::from_iter(table.depths().iter().zip([1.0, 3.0].repeat(12)).map(|(x, y)| x * y));
+    let study = labelled(table, (0..24).map(|i| i % 2));
+    assert_eq!(analyse(&study, Rarefy::Auto).depth.action, DepthAction::None);
+    let depth = analyse(&study.with_depths(&depths).unwrap(), Rarefy::Auto).depth;
+    assert_eq!(depth.action, DepthAction::Matched);
+    assert_close(depth.reads_kept, 0.5, 0.02);
 }
 
 #[test]

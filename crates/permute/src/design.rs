@@ -1,4 +1,4 @@
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rand::seq::SliceRandom;
 use ratiomics_core::{DataError, Design, Generator, Partition};
@@ -9,13 +9,13 @@ use crate::PermuteError;
 ///
 /// - Without strata or subjects, all samples are shuffled.
 /// - With strata, samples are shuffled within each stratum.
-/// - With subjects, those whose outcome is constant exchange it as wholes, and the others are
-///   shuffled within themselves.
-/// - With both, a constant subject exchanges only with subjects seen in the same strata, and the
-///   others are shuffled within subject and stratum.
+/// - With subjects, those whose outcome is constant exchange it as wholes. In the others the levels
+///   are permuted, and the samples of one level move together, since a series may drift.
+/// - With both, a constant subject exchanges only with subjects whose samples are divided alike among
+///   the strata, and the others permute only levels that they have within one stratum.
 ///
-/// Shuffling within a subject assumes that its samples are exchangeable. A drifting series with
-/// all "before" samples first is not: reduce it to one sample for each period.
+/// It permutes labels and nothing else. [`crate::NullHypothesis::new`] also takes the strata and the
+/// subjects out of the outcome, which unequal periods and more than two levels in a subject need.
 #[derive(Clone, Debug)]
 pub struct Exchangeable {
     /// The unit that each sample belongs to.
@@ -32,7 +32,7 @@ pub struct Exchangeable {
 pub struct SubjectCounts {
     /// Subjects with one outcome, which they exchange among themselves.
     pub constant: usize,
-    /// Subjects with several outcomes, which are shuffled within each.
+    /// Subjects with several outcomes, which are permuted within each.
     pub varying: usize,
 }
 
@@ -46,8 +46,37 @@ struct Unit {
 
 #[derive(PartialEq, Eq, Hash)]
 enum BlockKey {
-    AmongSubjects { strata: BTreeSet<u32> },
-    WithinSubject { subject: u32, stratum: u32 },
+    AmongSubjects { strata: BTreeMap<u32, usize> },
+    WithinSubject { subject: usize, levels: BTreeSet<u32> },
+}
+
+/// The strata of a subject's samples, each with its proportion of them in quarters.
+///
+/// Subjects can exchange their outcomes only if this is the same. Otherwise cases that were mostly
+/// sequenced in one batch would be compared with controls that were mostly in another.
+pub(crate) fn stratum_profile(samples: &[usize], strata: &Partition) -> BTreeMap<u32, usize> {
+    let mut profile = BTreeMap::new();
+    samples.iter().for_each(|&sample| *profile.entry(strata.parts()[sample]).or_insert(0) += 1);
+    profile.values_mut().for_each(|count| *count = (8 * *count / samples.len()).div_ceil(2));
+    profile
+}
+
+/// The samples of each level of a subject. Strata that hold the same levels move together.
+fn levels_of_subject(
+    samples: &[usize],
+    outcome: &Partition,
+    strata: &Partition,
+) -> BTreeMap<(BTreeSet<u32>, u32), Vec<usize>> {
+    let (outcome_of, stratum_of) = (outcome.parts(), strata.parts());
+    let (mut levels, mut units) = (BTreeMap::<_, BTreeSet<_>>::new(), BTreeMap::<_, Vec<_>>::new());
+    for &sample in samples {
+        levels.entry(stratum_of[sample]).or_default().insert(outcome_of[sample]);
+    }
+    for &sample in samples {
+        let key = (levels[&stratum_of[sample]].clone(), outcome_of[sample]);
+        units.entry(key).or_default().push(sample);
+    }
+    units
 }
 
 impl Exchangeable {
@@ -64,24 +93,24 @@ impl Exchangeable {
     ) -> Result<Self, PermuteError> {
         let samples = outcome.sample_count();
         let (one_stratum, lone_samples) = (Partition::whole(samples), Partition::new(0..samples));
-        let stratum_of = strata.unwrap_or(&one_stratum).parts();
+        let strata = strata.unwrap_or(&one_stratum);
         let subject_of = subjects.unwrap_or(&lone_samples);
-        DataError::check_shape("stratum labels", samples, stratum_of.len())?;
+        DataError::check_shape("stratum labels", samples, strata.sample_count())?;
         DataError::check_shape("subject labels", samples, subject_of.sample_count())?;
 
         let outcome_of = outcome.parts();
         let mut counts = SubjectCounts { constant: 0, varying: 0 };
         let mut keyed_units = Vec::new();
-        for (subject, members) in (0..).zip(subject_of.members()) {
+        for (subject, members) in subject_of.members().into_iter().enumerate() {
             if members.iter().all(|&sample| outcome_of[sample] == outcome_of[members[0]]) {
                 counts.constant += 1;
-                let strata = members.iter().map(|&sample| stratum_of[sample]).collect();
+                let strata = stratum_profile(&members, strata);
                 keyed_units.push((BlockKey::AmongSubjects { strata }, members));
             } else {
                 counts.varying += 1;
-                keyed_units.extend(members.into_iter().map(|sample| {
-                    (BlockKey::WithinSubject { subject, stratum: stratum_of[sample] }, vec![sample])
-                }));
+                for ((levels, _), members) in levels_of_subject(&members, outcome, strata) {
+                    keyed_units.push((BlockKey::WithinSubject { subject, levels }, members));
+                }
             }
         }
 

@@ -6,10 +6,15 @@ use ratiomics_core::DataError;
 #[allow(missing_docs, reason = "the messages describe each variant and field")]
 pub enum PermuteError {
     #[error(
-        "the design allows no relabelling, because the outcome is the same throughout each \
-         stratum; use coarser strata, or declare units that share one outcome as subjects"
+        "the design allows no permutation, because no stratum holds two outcomes that could be \
+         exchanged; use coarser strata, or declare units that share one outcome as subjects"
     )]
     NothingToExchange,
+    #[error(
+        "this test compares two levels at a time within subjects, but no two levels are shared by \
+         two subjects; merge some levels, or use PERMANOVA"
+    )]
+    NoPairOfLevels,
     #[error("the number of permutations must be between 1 and {most}, but is {0}", most = crate::engine::MOST_PERMUTATIONS)]
     InvalidPermutations(usize),
     #[error(
@@ -22,12 +27,12 @@ pub enum PermuteError {
     NotAProbability(f64),
     #[error(
         "covariates can be adjusted for with two groups, but there are {0}; \
-         compare the groups in pairs, or give a categorical covariate as strata"
+         compare the groups in pairs, or use PERMANOVA"
     )]
     TooManyGroups(usize),
     #[error(
-        "{0} varies within a subject, and then there is no valid null with covariates; \
-         leave the covariates out, or give a categorical one as strata"
+        "{0} varies within a subject, and covariates can be adjusted for only if they and the outcome \
+         are constant within each; test each visit by itself, or keep one sample of each subject"
     )]
     VariesWithinSubject(String),
     #[error("covariate {0:?} is the same for every sample; leave it out")]

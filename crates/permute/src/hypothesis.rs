@@ -1,6 +1,8 @@
-use ratiomics_core::{Covariates, Design, Generator, Outcome, Partition, Relabelling, Variable};
+use ratiomics_core::{
+    Covariates, DataError, Design, Generator, Matrix, Outcome, Partition, Relabelling, Variable,
+};
 
-use crate::{Exchangeable, NullModel, PermuteError, Regressors, Terms};
+use crate::{Blocked, Exchangeable, NullModel, PermuteError, Regressors, Terms};
 
 /// "The outcome is not associated with the data": how to draw outcomes under that hypothesis, and
 /// what a statistic is to be given for each.
@@ -8,6 +10,8 @@ use crate::{Exchangeable, NullModel, PermuteError, Regressors, Terms};
 pub enum NullHypothesis {
     /// The statistic gets the relabelled outcome.
     Exchangeable(Exchangeable, Outcome),
+    /// The statistic gets the permuted outcome, centred within strata and subjects.
+    Blocked(Blocked),
     /// The statistic gets [`NullModel::refitted_residuals`].
     Refitted(NullModel),
     /// The statistic gets the drawn groups or the shuffled residuals, as in the RFtest paper. That
@@ -20,6 +24,8 @@ pub enum NullHypothesis {
 pub enum NullOutcome {
     /// Groups.
     Groups(Partition),
+    /// An indicator of each observed group, centred within [`NullHypothesis::blocks`].
+    Indicators(Vec<Vec<f64>>),
     /// Numbers.
     Numbers(Vec<f64>),
 }
@@ -29,12 +35,28 @@ impl NullOutcome {
     pub fn columns(self) -> Vec<Vec<f64>> {
         match self {
             Self::Groups(groups) => groups.indicators(),
+            Self::Indicators(mut columns) => columns.split_off(1),
             Self::Numbers(values) => vec![values],
         }
     }
 }
 
 impl NullHypothesis {
+    /// The hypothesis for any strata and subjects, without covariates.
+    pub fn new(
+        outcome: &Outcome,
+        strata: Option<&Partition>,
+        subjects: Option<&Partition>,
+    ) -> Result<Self, PermuteError> {
+        let design = Exchangeable::new(&outcome.variable().partition(), strata, subjects)?;
+        let whole = Partition::whole(design.sample_count());
+        let strata = strata.unwrap_or(&whole);
+        if *strata == whole && design.subjects().is_none_or(|subjects| subjects.varying == 0) {
+            return Ok(Self::Exchangeable(design, outcome.clone()));
+        }
+        Blocked::new(outcome, strata, subjects).map(Self::Blocked)
+    }
+
     /// For a statistic that adjusts for the covariates itself, by Freedman and Lane's method: each
     /// sample takes another's outcome and covariates together.
     pub fn freedman_lane(
@@ -67,10 +89,7 @@ impl NullHypothesis {
 
     /// The hypothesis for independent samples without covariates.
     pub fn free(outcome: &Outcome) -> Result<Self, PermuteError> {
-        Ok(Self::Exchangeable(
-            Exchangeable::free(&outcome.variable().partition())?,
-            outcome.clone(),
-        ))
+        Self::new(outcome, None, None)
     }
 
     /// What a statistic is to be given for `relabelling`.
@@ -84,6 +103,10 @@ impl NullHypothesis {
                     NullOutcome::Numbers(relabelling.apply(values).collect())
                 }
             },
+            Self::Blocked(blocked) => match <[_; 1]>::try_from(blocked.columns(relabelling)) {
+                Ok([numbers]) => NullOutcome::Numbers(numbers),
+                Err(indicators) => NullOutcome::Indicators(indicators),
+            },
             Self::Refitted(model) => NullOutcome::Numbers(model.refitted_residuals(relabelling)),
             Self::Unrefitted(model) if model.is_binary() => NullOutcome::Groups(Partition::new(
                 model.drawn(relabelling).iter().map(|&group| group > 0.0),
@@ -95,14 +118,30 @@ impl NullHypothesis {
     /// The fit on the covariates, if there are any.
     pub fn model(&self) -> Option<&NullModel> {
         match self {
-            Self::Exchangeable(..) => None,
+            Self::Exchangeable(..) | Self::Blocked(_) => None,
             Self::Refitted(model) | Self::Unrefitted(model) => Some(model),
         }
     }
 
+    /// The strata, and the subjects whose outcome varies: the sets within which samples are compared.
+    pub fn blocks(&self) -> Partition {
+        match self {
+            Self::Exchangeable(..) => Partition::whole(self.sample_count()),
+            Self::Blocked(blocked) => blocked.blocks.clone(),
+            Self::Refitted(model) | Self::Unrefitted(model) => model.sample_strata.clone(),
+        }
+    }
+
+    /// Takes what the covariates and the blocks explain out of each column. The means stay.
+    pub fn adjust(&self, values: Matrix) -> Result<Matrix, DataError> {
+        DataError::check_shape("samples", self.sample_count(), values.row_count())?;
+        let values = self.model().map(|model| model.adjust(&values)).unwrap_or(Ok(values))?;
+        Ok(self.blocks().align(values))
+    }
+
     fn design(&self) -> &dyn Design {
         match self {
-            Self::Exchangeable(design, _) => design,
+            Self::Exchangeable(design, _) | Self::Blocked(Blocked { design, .. }) => design,
             Self::Refitted(model) | Self::Unrefitted(model) => model,
         }
     }

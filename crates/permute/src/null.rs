@@ -1,6 +1,6 @@
 use ratiomics_core::{DataError, Matrix, Seed, summary};
 
-use crate::p_value::tie_floor;
+use crate::p_value::Ties;
 use crate::{PValue, PermuteError};
 
 /// The values of a statistic on the observed labelling and on every relabelling of a test.
@@ -41,7 +41,8 @@ impl NullDistribution {
     /// The p-value that each row would get in a column, were it the observed one.
     pub fn row_p_values(&self, column: usize) -> Vec<f64> {
         let sorted = summary::sorted(self.values.column(column));
-        let at_least = |value| sorted.len() - sorted.partition_point(|&x| x < tie_floor(value));
+        let ties = Ties::of(self.values.column(column));
+        let at_least = |value| sorted.len() - sorted.partition_point(|&x| x < ties.floor(value));
         self.values
             .column(column)
             .map(|value| at_least(value) as f64 / sorted.len() as f64)

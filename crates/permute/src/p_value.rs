@@ -1,14 +1,33 @@
-use ratiomics_core::Seed;
+use ratiomics_core::{Seed, summary};
 use statrs::distribution::{Beta, ContinuousCDF};
 
 use crate::PermuteError;
 
-/// The smallest value that still ties with `value`.
+/// The rule for when two values of one statistic are equal, which does not depend on its unit.
 ///
 /// Equal statistics reached by different sums differ in their last digits. Counting only those that
 /// happen to round up would make the test liberal.
-pub(crate) fn tie_floor(value: f64) -> f64 {
-    value - (1e-8 * value.abs() + 1e-14)
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Ties {
+    /// What rounding may leave of a sum that cancels to zero.
+    near_zero: f64,
+}
+
+impl Ties {
+    /// The statistic's size is judged by this many rows, which a test that stops early has too.
+    pub const ROWS: usize = 9;
+
+    pub fn of(values: impl IntoIterator<Item = f64>) -> Self {
+        let sizes = summary::sorted(values.into_iter().take(Self::ROWS).map(f64::abs));
+        // Not the largest, which may be the huge F of perfectly separated groups.
+        let size = sizes.get(sizes.len() * 3 / 4).copied().unwrap_or(0.0);
+        Self { near_zero: 1e-14 * size }
+    }
+
+    /// The smallest value that still ties with `value`.
+    pub fn floor(self, value: f64) -> f64 {
+        value - (1e-8 * value.abs() + self.near_zero)
+    }
 }
 
 pub(crate) fn check_probability(value: f64) -> Result<(), PermuteError> {
@@ -29,7 +48,8 @@ pub struct PValue {
 impl PValue {
     /// Ranks the first of `values` among all of them.
     pub(crate) fn new(values: &[f64], enumerated: bool, seed: Seed) -> Self {
-        let at_least = |value| values.iter().filter(|&&other| other >= tie_floor(value)).count();
+        let ties = Ties::of(values.iter().copied());
+        let at_least = |value| values.iter().filter(|&&other| other >= ties.floor(value)).count();
         Self {
             exceedances: at_least(values[0]) - 1,
             permutations: values.len() - 1,

@@ -1,6 +1,6 @@
-use ratiomics_core::{Design, Relabelling, Seed, summary};
+use ratiomics_core::{Basis, Design, Relabelling, Seed, summary};
 use ratiomics_forest::Forest;
-use ratiomics_permute::{NullHypothesis, NullOutcome};
+use ratiomics_permute::{NullHypothesis, NullModel, NullOutcome};
 
 use crate::{ForestOptions, ForestStatistic, Prepared, RfTestError};
 
@@ -23,7 +23,7 @@ pub struct Clade {
     pub shares: Vec<f64>,
     /// For groups, the part of the observed partition in which its share ranks highest.
     pub highest_in: Option<usize>,
-    /// For a continuous outcome, Spearman's correlation with it, after any covariates.
+    /// For a continuous outcome, Spearman's correlation with it, after any covariates and blocks.
     pub trend: Option<f64>,
 }
 
@@ -65,10 +65,9 @@ pub fn important_clades(
             chosen.push(column);
         }
     }
-    let is_binary = hypothesis.model().is_some_and(|model| model.is_binary());
     Ok(chosen
         .into_iter()
-        .map(|column| describe(prepared, column, importances[column], &outcome, is_binary))
+        .map(|column| describe(prepared, column, importances[column], &outcome, hypothesis))
         .collect())
 }
 
@@ -77,17 +76,25 @@ fn describe(
     column: usize,
     importance: f64,
     outcome: &NullOutcome,
-    is_binary: bool,
+    hypothesis: &NullHypothesis,
 ) -> Clade {
     let shares = Vec::from_iter(prepared.shares.column(column));
+    let mut ranks = summary::ranks(&shares);
+    Basis::new(&hypothesis.blocks()).remove_from(&mut ranks);
+    let highest = |levels: Vec<f64>| summary::rising_order(&levels).pop();
+    let slope = |column: &Vec<f64>| summary::dot(&ranks, column) / summary::dot(column, column);
     let (highest_in, trend) = match outcome {
-        NullOutcome::Groups(groups) => {
-            (summary::rising_order(&groups.means(summary::ranks(&shares))).pop(), None)
+        NullOutcome::Groups(groups) => (highest(groups.means(ranks)), None),
+        // A group that shares no block with another has no slope.
+        NullOutcome::Indicators(columns) => {
+            (highest(columns.iter().map(|column| slope(column).max(f64::MIN)).collect()), None)
+        }
+        // The residuals of two groups are positive in the second.
+        NullOutcome::Numbers(values) if hypothesis.model().is_some_and(NullModel::is_binary) => {
+            (Some(usize::from(slope(values) > 0.0)), None)
         }
         NullOutcome::Numbers(values) => {
-            let trend = summary::correlation(&summary::ranks(&shares), &summary::ranks(values));
-            // The residuals of two groups are positive in the second.
-            if is_binary { (Some(usize::from(trend > 0.0)), None) } else { (None, Some(trend)) }
+            (None, Some(summary::correlation(&ranks, &summary::ranks(values))))
         }
     };
     let tips = match prepared.tree() {

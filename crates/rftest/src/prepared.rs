@@ -66,6 +66,11 @@ impl Prepared {
                 Ok(Response::classification(groups))
             }
             NullOutcome::Groups(groups) => Ok(Response::probability(groups)),
+            NullOutcome::Indicators(columns) => {
+                // As for probabilities, one indicator stands for both of two groups.
+                let columns = &columns[usize::from(columns.len() == 2)..];
+                Response::multivariate(&Matrix::from_rows(columns)?.transposed())
+            }
             NullOutcome::Numbers(values) => Response::regression(values),
         }
     }

@@ -1,7 +1,5 @@
 use ratiomics_core::{DataError, Design, Matrix, Relabelling, Statistic, summary};
-use ratiomics_permute::{
-    NullDistribution, NullHypothesis, NullOutcome, PValue, Plan, null_distribution,
-};
+use ratiomics_permute::{NullDistribution, NullHypothesis, PValue, Plan, null_distribution};
 
 use crate::{ScoreError, Scores};
 
@@ -28,11 +26,9 @@ impl Scores {
     ) -> Result<ScoreResult, ScoreError> {
         let samples = hypothesis.sample_count();
         DataError::check_shape("outcomes", self.sample_count().unwrap_or(0), samples)?;
-        if let NullOutcome::Groups(groups) =
-            hypothesis.outcome(&Relabelling::observed(samples, plan.seed))
-            && groups.part_count() > 2
-        {
-            return Err(ScoreError::TooManyGroups(groups.part_count()));
+        let columns = hypothesis.outcome(&Relabelling::observed(samples, plan.seed)).columns();
+        if columns.len() > 1 {
+            return Err(ScoreError::TooManyGroups(columns.len() + 1));
         }
         let null =
             null_distribution(&ScoreStatistic { scores: self, hypothesis }, hypothesis, plan)?;

@@ -1,6 +1,5 @@
 use ratiomics_core::{CountTable, DataError, Partition, summary};
 use ratiomics_distance::{CombinedObjective, EnergyObjective};
-use ratiomics_permute::NullModel;
 use ratiomics_select::{Dcv, ForwardSearch, ScoredRatio, Selection, maximum_spanning_tree};
 use ratiomics_transform::{Composition, ZeroReplacement};
 
@@ -23,20 +22,16 @@ impl Prepared {
     /// The features are put in the order of their IDs, which then settles ties between ratios, so
     /// that the order of the table changes nothing.
     pub fn new(table: &CountTable) -> Result<Self, SelEnergyError> {
-        Self::adjusted(table, None)
+        let (composition, features) = Self::composition(table)?;
+        Self::from_composition(&composition, &features)
     }
 
-    /// [`Prepared::new`], but with the covariates of `model` regressed out of the centred
-    /// log-ratios. That model must then be the design of the test.
-    pub fn adjusted(table: &CountTable, model: Option<&NullModel>) -> Result<Self, SelEnergyError> {
+    /// The first step of [`Prepared::new`]: the parts in the order of their IDs, and those IDs.
+    pub fn composition(table: &CountTable) -> Result<(Composition, Vec<String>), SelEnergyError> {
         let mut order = Vec::from_iter(0..table.features().len());
         order.sort_by_key(|&feature| &table.features()[feature]);
         let table = table.select_features(&order)?;
-        let mut composition = ZeroReplacement::Multiplicative.apply(&table)?;
-        if let Some(model) = model {
-            composition = Composition::from_clr(&model.adjust(&composition.clr())?)?;
-        }
-        Self::from_composition(&composition, table.features())
+        Ok((ZeroReplacement::Multiplicative.apply(&table)?, table.features().to_vec()))
     }
 
     /// Takes a composition as it is, with one name for each part.

@@ -11,8 +11,18 @@ pub enum TransformError {
     NoFeatureLeft(usize),
     #[error("sample {0:?} holds only zeros, so it has no proportions; remove it")]
     EmptySample(String),
-    #[error("{0} needs whole read counts, but the table has fractions; give the raw counts")]
+    #[error("{0} needs read counts, but the table has fractions; give the raw counts")]
     NeedsCounts(&'static str),
+    #[error(
+        "the values look like logarithms, such as log2(count + 1), which are neither counts nor \
+         proportions; give the counts that they were made from"
+    )]
+    Logarithms,
+    #[error(
+        "a constant seems to have been added to the counts, or put in place of their zeros, which \
+         hides any difference in sequencing depth; give the counts with their zeros"
+    )]
+    PseudoCountAdded,
     #[error("the pseudo-count must be finite and above 0, but is {0}")]
     InvalidPseudoCount(f64),
     #[error(

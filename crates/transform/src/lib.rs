@@ -1,17 +1,24 @@
 #![doc = include_str!("../README.md")]
 
 mod composition;
+mod detection;
+mod disguises;
 mod error;
 mod filter;
 mod reads;
+mod scale;
 mod thin;
+mod values;
 mod zeros;
 
 pub use composition::{Composition, closure};
+pub use detection::{censor, detection_limits};
+pub use disguises::{check_no_pseudo_count, check_not_logarithms};
 pub use error::TransformError;
 pub use filter::{Filtered, Prevalence, filter_by_prevalence, keep_features, most_abundant};
 pub use reads::recover_counts;
-pub use thin::{matched_depths, rarefy, thin};
+pub use scale::Scale;
+pub use thin::{matched_depths, rarefy, thin, whole_reads};
 pub use zeros::{Prior, ZeroReplacement, multiplicative_delta};
 
 // The crates whose types appear here, so that this one can be the only dependency.

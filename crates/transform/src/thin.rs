@@ -1,23 +1,56 @@
+use std::borrow::Cow;
+
+use rand::RngExt;
 use rand_distr::{Binomial, Distribution};
 use ratiomics_core::{CountTable, DataError, Generator, Partition, Seed};
 
-use crate::TransformError;
+use crate::{Scale, TransformError};
 
 /// Draws `depths[i]` of the reads of sample `i`, without replacement. A sample with no more reads
-/// than that stays whole.
+/// than that stays whole. The order of the samples and features changes nothing.
 pub fn thin(table: &CountTable, depths: &[u64], seed: Seed) -> Result<CountTable, TransformError> {
     DataError::check_shape("depths", table.samples().len(), depths.len())?;
     if !table.holds_counts() || table.depths().iter().any(|&depth| depth > 2f64.powi(53)) {
-        return Err(TransformError::NeedsCounts("thinning"));
+        return Err(TransformError::NeedsCounts("rarefying"));
     }
-    let mut thinned = table.values().clone();
-    for (sample, &depth) in depths.iter().enumerate() {
-        subsample(thinned.row_mut(sample), depth, &mut seed.child(sample as u64).generator());
-    }
-    Ok(table.with_values(thinned)?)
+    redraw(table, seed, |sample, counts, generator| subsample(counts, depths[sample], generator))
 }
 
-/// Thins every sample to `depth` reads, and drops those that have fewer.
+/// The table with estimated counts rounded, for methods that need whole reads. Any other stays as it is.
+pub fn whole_reads(table: &CountTable, seed: Seed) -> Result<Cow<'_, CountTable>, TransformError> {
+    if table.holds_counts() || Scale::of(table)? != Scale::EstimatedCounts {
+        return Ok(Cow::Borrowed(table));
+    }
+    round_counts(table, seed).map(Cow::Owned)
+}
+
+/// Rounds each count up or down at random, so that its mean is the estimate.
+fn round_counts(table: &CountTable, seed: Seed) -> Result<CountTable, TransformError> {
+    redraw(table, seed.purpose("rounding"), |_, counts, generator| {
+        for count in counts.iter_mut().filter(|count| count.fract() > 0.0) {
+            *count = count.floor() + f64::from(generator.random_bool(count.fract()));
+        }
+    })
+}
+
+/// Lets `draw` change each sample's values, with samples and features in the order of their IDs.
+fn redraw(
+    table: &CountTable,
+    seed: Seed,
+    draw: impl Fn(usize, &mut [f64], &mut Generator),
+) -> Result<CountTable, TransformError> {
+    let ((samples, features), mut values) = (table.order_by_id(), table.values().clone());
+    for (rank, sample) in (0..).zip(samples) {
+        let row = values.row_mut(sample);
+        let mut sorted = Vec::from_iter(features.iter().map(|&feature| row[feature]));
+        draw(sample, &mut sorted, &mut seed.child(rank).generator());
+        features.iter().zip(sorted).for_each(|(&feature, value)| row[feature] = value);
+    }
+    Ok(table.with_values(values)?)
+}
+
+/// Draws `depth` reads from every sample, and drops those that have fewer. Estimated counts are
+/// rounded first.
 ///
 /// Also returns where the remaining samples stood in `table`.
 pub fn rarefy(
@@ -25,6 +58,7 @@ pub fn rarefy(
     depth: u64,
     seed: Seed,
 ) -> Result<(CountTable, Vec<usize>), TransformError> {
+    let table = &*whole_reads(table, seed)?;
     let depths = table.depths();
     let thinned = thin(table, &vec![depth; depths.len()], seed)?;
     let kept = Vec::from_iter((0..depths.len()).filter(|&sample| depths[sample] >= depth as f64));

@@ -7,7 +7,7 @@ use ratiomics_omnibus::Study;
 use ratiomics_selenergy::{SelEnergyResult, Signature};
 use serde_json::{Map, json};
 
-use super::summary::write_null;
+use super::summary::{adjustment, write_null};
 use crate::names::{labels, name_cells};
 use crate::output::Results;
 use crate::table::{Cell, Tsv, write_matrix};
@@ -57,7 +57,8 @@ pub fn describe_signature<'a>(
         HashMap::from_iter(ids.zip(labels(results.taxonomy, signature.network().node_weights())));
     let hub = signature.hub().map(|hub| format!(", centred on {}", names[hub])).unwrap_or_default();
     let ratios = count(signature.ratios().len(), "log-ratio");
-    let adjusted = if study.covariates().is_some() { ", adjusted for the covariates" } else { "" };
+    let adjusted =
+        adjustment(study).map(|what| format!(", adjusted for {what}")).unwrap_or_default();
     results.say(format!("\nSignature: {ratios}{hub}{adjusted}"));
     if !is_significant {
         results.say("The search finds some ratios even in pure noise, so do not interpret these.");

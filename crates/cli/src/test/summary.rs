@@ -127,6 +127,20 @@ pub fn write_null<'a>(results: &mut Results, names: impl Iterator<Item = &'a str
     });
 }
 
+/// What was taken out of the log-ratios, if anything was.
+pub fn adjustment(study: &Study) -> Option<String> {
+    let outcome = study.outcome().variable().partition();
+    let kinds = [
+        study.covariates().map(|_| "the covariates"),
+        study.strata().map(|_| "the strata"),
+        study
+            .subjects()
+            .filter(|subjects| !outcome.is_constant_within(subjects))
+            .map(|_| "the subjects"),
+    ];
+    Some(Vec::from_iter(kinds.into_iter().flatten()).join(" and ")).filter(|text| !text.is_empty())
+}
+
 fn describe_covariates(results: &mut Results, preparation: &Preparation) {
     let Some(covariates) = preparation.study.covariates() else { return };
     let degree = preparation.hypothesis.model().map_or(1, |model| model.degree());
@@ -145,6 +159,7 @@ fn describe_covariates(results: &mut Results, preparation: &Preparation) {
 fn describe_design(results: &mut Results, args: &Args, preparation: &Preparation) {
     let subjects = match &preparation.hypothesis {
         NullHypothesis::Exchangeable(design, _) => design.subjects(),
+        NullHypothesis::Blocked(design) => design.subjects(),
         _ => preparation
             .study
             .subjects()
@@ -153,7 +168,7 @@ fn describe_design(results: &mut Results, args: &Args, preparation: &Preparation
     let strata = preparation.study.strata().map(|strata| strata.part_count());
     let mut text = match subjects {
         Some(SubjectCounts { constant, varying }) => format!(
-            "{} relabelled as wholes, {varying} shuffled within themselves",
+            "{} permuted as wholes, {varying} compared within themselves",
             count(constant, "subject")
         ),
         None => format!(
@@ -177,18 +192,24 @@ fn describe_design(results: &mut Results, args: &Args, preparation: &Preparation
 
 fn describe_depth(results: &mut Results, depth: &DepthCheck) {
     let found = match depth.p_value {
-        None => {
-            "could not be checked, because the table holds neither counts nor their exact shares"
-                .into()
+        None => "not checked, because the table holds no counts and no zeros".into(),
+        Some(p) if depth.is_confounded() => {
+            format!("associated with the outcome (p = {})", rounded(p))
         }
-        Some(p) if depth.is_confounded() => format!("tied to the outcome (p = {})", rounded(p)),
-        Some(p) => format!("no sign that it is tied to the outcome (p = {})", rounded(p)),
+        Some(p) => format!("no sign that it is associated with the outcome (p = {})", rounded(p)),
     };
     let kept = percent(depth.reads_kept);
     let (action, done) = match depth.action {
         DepthAction::None => ("none", String::new()),
         DepthAction::Matched => {
             ("matched", format!("; thinned to matching depths, keeping {kept} of the reads"))
+        }
+        DepthAction::Censored(limit) => {
+            let limit = percent(limit);
+            (
+                "censored",
+                format!("; relative abundances below {limit} set to zero, keeping {kept} of all"),
+            )
         }
         DepthAction::Rarefied(reads) => {
             ("rarefied", format!("; thinned to {reads} reads each, keeping {kept} of all"))

@@ -1,19 +1,21 @@
 //! The omnibus test: every kind of signal on shared relabellings, and one valid p-value.
 
-mod log_ratios;
+mod common;
 mod result;
-mod share;
 mod task;
 
-use ratiomics_core::Groups;
-use ratiomics_permute::{NullDistribution, Plan, Sequential, decide_combined, null_distribution};
+use ratiomics_distance::PermanovaTable;
+use ratiomics_permute::{
+    NullDistribution, PermuteError, Plan, Sequential, decide_combined, null_distribution,
+};
 use ratiomics_rftest::{self as rftest, ForestStatistic, RfTestResult};
-use ratiomics_selenergy::{self as selenergy, SelEnergyError, SelEnergyResult, SelEnergyStatistic};
+use ratiomics_selenergy::{self as selenergy, SelEnergyError};
 
-pub(crate) use self::log_ratios::MOST_LOG_RATIO_FEATURES;
+pub(crate) use self::common::MOST_LOG_RATIO_FEATURES;
 pub use self::result::{Component, OmnibusResult, Signal};
-use self::share::ShareExplained;
 use self::task::Task;
+use crate::explained::Explained;
+use crate::log_ratios::LogRatios;
 use crate::{AnalysisError, Distance, DistanceTest, Method, Preparation};
 
 /// The components that apply to a study. One seed and design give them all the same relabellings.
@@ -27,7 +29,7 @@ pub(crate) struct Components<'a> {
     parts: Vec<Part>,
     forest: (rftest::Prepared, rftest::Options, Task<'a>),
     distances: Vec<NullDistribution>,
-    selenergy: Option<(selenergy::Prepared, Groups, Task<'a>)>,
+    selenergy: Option<(LogRatios<'a>, Task<'a>)>,
     spread: Option<(NullDistribution, Option<Vec<f64>>)>,
 }
 
@@ -70,18 +72,23 @@ impl<'a> Components<'a> {
                 .as_ref()
                 .filter(|_| distance == Distance::Aitchison)
                 .unwrap_or(study.table());
-            let statistic = ShareExplained::new(distance.kernel(table, study.tree())?, hypothesis);
+            let kernel = distance.kernel(table, study.tree())?;
+            let statistic = Explained::new(kernel, hypothesis, PermanovaTable::r_squared);
             let plan = Plan { progress: &task("Distances"), ..*plan };
             distances.push(null_distribution(&statistic, hypothesis, &plan)?);
             add(distance.name(), Signal::Broad, share);
         }
 
         let (mut selenergy, mut spread) = (None, None);
-        if let (Some(common), Some(groups)) = (common, study.outcome().groups()) {
-            match selenergy::Prepared::adjusted(&common, hypothesis.model()) {
+        let are_compared =
+            |groups: &_| !matches!(hypothesis.subsets(groups), Err(PermuteError::NoPairOfLevels));
+        if let (Some(common), Some(groups)) =
+            (common, study.outcome().groups().filter(are_compared))
+        {
+            match LogRatios::new(preparation, &common, groups) {
                 Err(SelEnergyError::TooFewFeatures(_) | SelEnergyError::NoVariation) => {}
                 prepared => {
-                    selenergy = Some((prepared?, groups, task("Log-ratios")));
+                    selenergy = Some((prepared?, task("Log-ratios")));
                     for arm in selenergy::Options::default().arms() {
                         add(&format!("selenergy-{}", arm.name()), Signal::Sparse, arm.weight());
                     }
@@ -122,9 +129,8 @@ impl<'a> Components<'a> {
         let mut nulls =
             vec![Sequential::new(statistic, hypothesis, &Plan { progress, ..self.plan })?];
         nulls.extend(self.distances.iter().map(Sequential::from));
-        if let Some((prepared, groups, progress)) = &self.selenergy {
-            let statistic =
-                SelEnergyStatistic::new(prepared, groups.partition(), &Default::default())?;
+        if let Some((log_ratios, progress)) = &self.selenergy {
+            let statistic = log_ratios.statistic(&Default::default())?;
             nulls.push(Sequential::new(statistic, hypothesis, &Plan { progress, ..self.plan })?);
         }
         nulls.extend(self.spread.iter().map(|(null, _)| Sequential::from(null)));
@@ -156,10 +162,10 @@ impl<'a> Components<'a> {
                 let observed = ForestStatistic::new(forest, hypothesis, self.plan.seed)?.steadied();
                 Some(nulls[0].decide_for(&observed, level)?.rejects)
             }
-            (Method::SelEnergy(options), Some((prepared, ..)))
+            (Method::SelEnergy(options), Some((log_ratios, _)))
                 if *options == Default::default()
                     && its.study.table().samples() == study.table().samples()
-                    && its.study.table().features() == prepared.features() =>
+                    && its.study.table().features() == log_ratios.whole.features() =>
             {
                 let null = std::slice::from_mut(&mut nulls[self.selenergy_place()]);
                 Some(decide_combined(null, &options.weights(), level)?)
@@ -185,9 +191,8 @@ impl<'a> Components<'a> {
             },
             p_value: null.p_value(column),
         };
-        let selenergy = self.selenergy.as_ref().map(|(prepared, groups, _)| {
-            let null = nulls[self.selenergy_place()].clone();
-            SelEnergyResult::new(null, prepared, groups, hypothesis, &Default::default(), plan)
+        let selenergy = self.selenergy.as_ref().map(|(log_ratios, _)| {
+            log_ratios.result(nulls[self.selenergy_place()].clone(), &Default::default(), plan)
         });
         Ok(OmnibusResult {
             p_value: combined.p_value(0),

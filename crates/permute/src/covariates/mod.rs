@@ -3,8 +3,6 @@
 mod bernoulli;
 mod regression;
 
-use std::collections::BTreeSet;
-
 use rand::seq::SliceRandom;
 use ratiomics_core::{
     Covariates, DataError, Design, Generator, Matrix, Outcome, Partition, Relabelling, Variable,
@@ -14,6 +12,7 @@ use ratiomics_core::{
 use self::bernoulli::ConditionalBernoulli;
 pub use self::regression::{Fit, Regressors};
 use crate::PermuteError;
+use crate::design::stratum_profile;
 
 /// Curves are fitted only with at least this many independent units for each column.
 const UNITS_PER_COLUMN: usize = 10;
@@ -42,6 +41,8 @@ pub struct NullModel {
     representatives: Vec<usize>,
     /// One row for each unit.
     regressors: Regressors,
+    /// The stratum of each sample.
+    pub(crate) sample_strata: Partition,
     /// The units of each stratum.
     strata: Vec<Vec<usize>>,
     /// By sample: the value that a relabelling moves. 0 or 1, or a residual.
@@ -70,9 +71,9 @@ impl NullModel {
 
         let members = units.members();
         let representatives = Vec::from_iter(members.iter().map(|samples| samples[0]));
-        let strata_of =
-            |samples: &Vec<usize>| BTreeSet::from_iter(samples.iter().map(|&i| strata.parts()[i]));
-        let strata = Partition::new(members.iter().map(strata_of));
+        let sample_strata = strata;
+        let strata =
+            Partition::new(members.iter().map(|samples| stratum_profile(samples, &sample_strata)));
         let (covariates, outcome) =
             (covariates.select(&representatives), outcome.select(&representatives));
         let (values, is_binary) = match &outcome {
@@ -96,6 +97,7 @@ impl NullModel {
             moved: units.parts().iter().map(|&unit| moved(unit as usize)).collect(),
             cases: is_binary.then(|| case_draws(&regressors, &fit, &strata, &values)),
             strata: strata.members(),
+            sample_strata,
             units,
             representatives,
             regressors,

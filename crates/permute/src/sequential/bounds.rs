@@ -2,7 +2,7 @@ use ratiomics_core::summary;
 
 use super::Sequential;
 use crate::PermuteError;
-use crate::p_value::tie_floor;
+use crate::p_value::Ties;
 
 /// What is certain about each row's sum of weight / p-value while some columns are still open.
 pub(super) struct Bounds {
@@ -53,8 +53,8 @@ impl Bounds {
         self.dominates.iter_mut().zip(seen).for_each(|(dominates, seen)| *dominates &= seen);
         let best_rank = part.exceedances(column).filter(|&exceeds| exceeds).count().max(1);
         let most = weight * part.rows as f64 / best_rank as f64;
-        let values = part.values.iter().skip(column).step_by(part.width);
-        let below = values.filter(|&&value| value < tie_floor(part.values[column])).count();
+        let ties = Ties::of(part.column(column));
+        let below = part.column(column).filter(|&x| x < ties.floor(part.values[column])).count();
         self.observed.0 += weight * part.rows as f64 / (part.rows - below) as f64;
         self.observed.1 += most;
         self.open_columns += 1;
@@ -76,7 +76,8 @@ impl Bounds {
     /// Fewer than r rows have a rank below r in a column. So among any k rows, one has a rank of at
     /// least k / C in all C open columns, which limits what they can add to it.
     pub fn most_extreme(&self) -> usize {
-        let bar = tie_floor(tie_floor(self.known[0] + self.observed.0));
+        let ties = Ties::of([self.known.len() as f64]);
+        let bar = ties.floor(ties.floor(self.known[0] + self.observed.0));
         let gaps = summary::sorted(self.known[1..].iter().map(|known| bar - known));
         let reach = |count: usize| {
             self.open_weight * self.known.len() as f64 / count.div_ceil(self.open_columns) as f64

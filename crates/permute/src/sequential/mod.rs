@@ -10,7 +10,7 @@ use ratiomics_core::{DataError, Design, Matrix, Progress, Relabelling, Seed, Sta
 use self::bounds::Bounds;
 use crate::engine::Run;
 use crate::null::normalised;
-use crate::p_value::{check_probability, tie_floor};
+use crate::p_value::{Ties, check_probability};
 use crate::{NullDistribution, PermuteError, Plan};
 
 /// The verdict of a test that stopped as soon as it could.
@@ -76,7 +76,7 @@ impl<'a> Sequential<'a> {
             values: Vec::new(),
             rows: run.permutations + 1,
             width,
-            wave: batch_size * rayon::current_num_threads(),
+            wave: (batch_size * rayon::current_num_threads()).max(Ties::ROWS),
             enumerated: run.enumerated.is_some(),
             seed: plan.seed,
             evaluate: Box::new(move |rows| run.evaluate(rows)),
@@ -122,11 +122,13 @@ impl<'a> Sequential<'a> {
         if !observed.is_finite() {
             return Err(PermuteError::NotFinite { row: 0, value: observed });
         }
+        self.value(0)?;
+        let floor = Ties::of(self.column(0)).floor(observed);
         let (rows, mut seen, mut extreme) = (self.rows, 1, 1);
         let rejects = |extreme: usize| extreme as f64 / rows as f64 <= level;
         // Row by row, so that the answer does not depend on the size of a wave.
         while rejects(extreme) != rejects(extreme + rows - seen) {
-            extreme += usize::from(self.value(seen)? >= tie_floor(observed));
+            extreme += usize::from(self.value(seen)? >= floor);
             seen += 1;
         }
         Ok(Decision { rejects: rejects(extreme), permutations: seen - 1 })
@@ -161,8 +163,11 @@ impl<'a> Sequential<'a> {
 
     /// For each row so far, whether it is at least as extreme as the observed one.
     fn exceedances(&self, column: usize) -> impl Iterator<Item = bool> {
-        let values = self.values.iter().skip(column).step_by(self.width);
-        values.map(move |&value| value >= self.values[column])
+        self.column(column).map(move |value| value >= self.values[column])
+    }
+
+    fn column(&self, column: usize) -> impl Iterator<Item = f64> {
+        self.values.iter().skip(column).step_by(self.width).copied()
     }
 }
 

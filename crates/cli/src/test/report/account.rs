@@ -6,7 +6,7 @@ use ratiomics_score::Test;
 
 use crate::methods::{RFTEST, SELENERGY};
 use crate::test::Args;
-use crate::words::{count, rounded};
+use crate::words::{count, percent, rounded};
 
 pub fn what_was_done(args: &Args, method: &Method, analysis: &Analysis) -> String {
     let (preparation, p) = (&analysis.preparation, analysis.finding.p_value());
@@ -51,6 +51,12 @@ pub fn what_was_done(args: &Args, method: &Method, analysis: &Analysis) -> Strin
         DepthAction::None => {}
         DepthAction::Matched => {
             text += " Sequencing depth was tied to the outcome, so the counts were thinned to matching depths."
+        }
+        DepthAction::Censored(limit) => {
+            text += &format!(
+                " The samples' detection limits were associated with the outcome, so relative abundances below {} were set to zero.",
+                percent(limit)
+            )
         }
         DepthAction::Rarefied(reads) => {
             text += &format!(" Every sample was rarefied to {reads} reads.")

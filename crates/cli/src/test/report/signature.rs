@@ -3,8 +3,6 @@
 use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, ensure};
-use ratiomics_core::Basis;
-
 use ratiomics_evaluate::{CrossValidation, Interval, PlsDa};
 use ratiomics_omnibus::{Method, Preparation};
 use ratiomics_report::{Edge, Figure, Network, Panel, Series, Table, shorten};
@@ -14,6 +12,7 @@ use serde_json::json;
 
 use crate::names::labels;
 use crate::output::Results;
+use crate::test::summary::adjustment;
 use crate::words::{count, rounded};
 
 /// The ratios whose values are plotted, and those in the network and the table.
@@ -118,7 +117,7 @@ pub fn describe(
     let text = format!(
         "The {} with the highest scores, one point for each sample{}. They were chosen for differing in these samples, so they will differ less in new ones.",
         count(figure.panels.len(), "ratio"),
-        if study.covariates().is_some() { ", adjusted for the covariates" } else { "" }
+        adjustment(study).map(|what| format!(", adjusted for {what}")).unwrap_or_default()
     );
     results
         .section("Each ratio by group", text, &["signature_values.tsv"])
@@ -144,11 +143,9 @@ fn predict(
     } else {
         ""
     };
-    let adjusted = if study.covariates().is_some() || study.strata().is_some() {
-        " What the covariates or strata explain was first taken out of the log-ratios."
-    } else {
-        ""
-    };
+    let adjusted = adjustment(study)
+        .map(|what| format!(" The log-ratios were first adjusted for {what}."))
+        .unwrap_or_default();
     format!(
         "On samples that it has not seen, such a signature has an AUC of {estimate:.2} (95% interval {low:.2} to {high:.2}), where 0.5 is chance. \
          That is from {} of {FOLDS}-fold cross-validation of PLS-DA, with the ratios selected afresh within each fold.{together}{adjusted}",
@@ -175,16 +172,7 @@ fn auc(
     let clr = ZeroReplacement::Multiplicative
         .apply(&table.context("too few features are common")?)?
         .clr();
-    let clr = match (preparation.hypothesis.model(), study.strata()) {
-        (Some(model), _) => model.adjust(&clr)?,
-        (None, Some(strata)) => {
-            let mut features = clr.transposed();
-            (0..features.row_count())
-                .for_each(|feature| Basis::new(strata).remove_from(features.row_mut(feature)));
-            features.transposed()
-        }
-        (None, None) => clr,
-    };
+    let clr = preparation.hypothesis.adjust(clr)?;
     let repeats = (REPEATED_CELLS / (clr.values().len() * clr.column_count())).clamp(1, 10);
     let learner = OnSignature { arm: result.reported.arm, search, learner: PlsDa::default() };
     let validation = CrossValidation { folds: FOLDS, repeats, groups: study.subjects() };

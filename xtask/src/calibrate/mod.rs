@@ -1,4 +1,7 @@
-//! How often whole analyses, with default settings, reject on simulated data.
+//! How often whole analyses, with default settings, reject a true null hypothesis.
+
+mod real;
+mod real_designs;
 
 use std::path::PathBuf;
 
@@ -21,7 +24,7 @@ const LEVEL: f64 = 0.05;
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// Run only the rows whose names contain one of these, such as forest/ or /design-
+    /// Run only the rows whose names contain one of these, such as forest/, /design- or real/
     filters: Vec<String>,
     /// Data sets for each row
     #[arg(long, default_value_t = 2000)]
@@ -29,12 +32,21 @@ pub struct Args {
     /// Relabellings for each test
     #[arg(long, default_value_t = 199)]
     permutations: usize,
-    /// Trees in each forest of the omnibus test
+    /// Trees in each forest of the omnibus test, and on real tables of RFtest too
     #[arg(long, default_value_t = ForestOptions::default().trees)]
     omnibus_trees: usize,
     /// Folder with the table.tsv and tree.nwk that RFtest's scenarios resample [default: the throat study]
     #[arg(long, value_name = "DIR")]
     template: Option<PathBuf>,
+    /// Folder with the real studies ibd, gut_standin and feeding [default: only the throat study]
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+}
+
+impl Args {
+    fn wants(&self, row: &str) -> bool {
+        self.filters.is_empty() || self.filters.iter().any(|filter| row.contains(filter))
+    }
 }
 
 /// One way to draw data, and the departures from the defaults in analysing them.
@@ -83,21 +95,24 @@ pub fn run(args: &Args) -> Result<()> {
     let settings =
         Vec::from_iter([designs()?, depths(&throat), covariates(&template)?].into_iter().flatten());
 
-    for (label, method) in data::methods(Method::Omnibus {
-        forest: ForestOptions { trees: args.omnibus_trees, ..Default::default() },
-    }) {
+    let forest = ForestOptions { trees: args.omnibus_trees, ..Default::default() };
+    let mut methods = data::methods(Method::Omnibus { forest });
+    for (label, method) in &methods {
         for setting in &settings {
             let name = format!("{label}/{}", setting.name);
-            let applies = label == "forest" || !setting.is_unrefitted;
-            if applies
-                && (args.filters.is_empty()
-                    || args.filters.iter().any(|filter| name.contains(filter)))
-            {
-                say!("{name:<48}{}", rate(setting, &method, Seed::DEFAULT.purpose(&name), args)?)?;
+            if (*label == "forest" || !setting.is_unrefitted) && args.wants(&name) {
+                say!("{name:<48}{}", rate(setting, method, Seed::DEFAULT.purpose(&name), args)?)?;
             }
         }
     }
-    Ok(())
+
+    // With forests of one size, the two tests share them.
+    for (_, method) in &mut methods {
+        if let Method::Forest(options) = method {
+            options.forest = forest;
+        }
+    }
+    real::run(args, &methods)
 }
 
 /// The share rejected among the data sets that the method accepts.

@@ -7,7 +7,8 @@ use crate::{AnalysisError, Preparation};
 pub(crate) const MOST_LOG_RATIO_FEATURES: usize = 500;
 
 impl Preparation {
-    /// The features that the omnibus test takes log-ratios of, chosen without the outcome, if there are at least two.
+    /// The features that the omnibus test takes log-ratios of, chosen without the outcome, if there are at least two
+    /// and their ratios vary.
     ///
     /// A sample with none of them is given equal shares, so that it stays for the other components.
     pub fn log_ratio_table(&self) -> Result<Option<CountTable>, AnalysisError> {
@@ -29,6 +30,7 @@ impl Preparation {
                 false => kept.fill(1.0),
             }
         });
-        Ok(Some(common.with_values(values)?))
+        let common = common.with_values(values)?;
+        Ok(common.varies_within(&self.hypothesis.blocks()).then_some(common))
     }
 }
