@@ -41,7 +41,7 @@ fn proportion(criterion: &mut Criterion) {
                 estimate(&table, &Estimator::default(), Scale::Clr)
                     .unwrap()
                     .evidence
-                    .pairs(Scale::Clr)
+                    .intervals(Scale::Clr)
             });
         });
     }

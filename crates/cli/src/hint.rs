@@ -84,8 +84,11 @@ fn for_proportion(error: &ProportionError) -> Option<&'static str> {
         ProportionError::NeedsCounts => "--estimator empirical takes proportions",
         ProportionError::TooFewFeatures(_) => LOWER_PREVALENCE,
         ProportionError::TooLarge(error) => for_size(error),
-        ProportionError::NotConverged { .. }
-        | ProportionError::Transform(TransformError::NoPrior(_)) => "raise --min-prevalence",
+        ProportionError::TooManyGroups { .. } => {
+            "give --by a column with fewer levels, or raise --min-prevalence"
+        }
+        ProportionError::InGroup { cause, .. } => return for_proportion(cause),
+        ProportionError::NotConverged { .. } => "raise --min-prevalence",
         _ => return None,
     })
 }

@@ -63,3 +63,49 @@ fn refusals_point_to_the_flag() {
     );
     assert_eq!(folder.run(&format!("{COMMAND} --penalty 0.1")).status.code(), Some(2));
 }
+
+#[test]
+fn subjects_are_permuted_as_wholes() {
+    let folder = Folder::new();
+    // Every sample twice, which without the subjects passes for twice the evidence.
+    let table = folder.read("table.tsv");
+    let (header, rows) = table.split_once('\n').unwrap();
+    let ids = Vec::from_iter(header.split('\t').skip(1));
+    let copies = String::from_iter(ids.iter().map(|id| format!("\t{id}b")));
+    let rows = rows.lines().map(|row| format!("{row}\t{}\n", row.split_once('\t').unwrap().1));
+    folder.write("twice.tsv", &format!("{header}{copies}\n{}", String::from_iter(rows)));
+    let people = ids.iter().map(|id| format!("{id}\tp{id}\n{id}b\tp{id}\n"));
+    folder.write("people.tsv", &format!("sample\tperson\n{}", String::from_iter(people)));
+
+    let run = |flags| folder.json(&format!("proportionality --min-prevalence 0.5 --table {flags}"));
+    let found = [
+        "table.tsv",
+        "twice.tsv --metadata people.tsv --subject person",
+        "twice.tsv --metadata people.tsv",
+    ]
+    .map(run);
+    assert_eq!(found[1]["subjects"], 60);
+    let [once, named, unnamed] = found.map(|found| number(&found["groups"][0]["pairs_together"]));
+    assert!((named / once - 1.0).abs() < 0.2 && unnamed > 1.5 * once, "{once} {named} {unnamed}");
+}
+
+#[test]
+fn warnings_and_refusals_name_their_group() {
+    let folder = Folder::new();
+    let row = |i: usize| {
+        let common = (1..6).map(|j| format!("\t{}", usize::from(i > 0) * (5 + i * i * j % 23)));
+        format!("s{i}{}\t{}\n", String::from_iter(common), usize::from(i == 0))
+    };
+    let rows = String::from_iter((0..16).map(row));
+    folder.write("small.tsv", &format!("sample\ta\tb\tc\td\te\trare\n{rows}"));
+    let sites = |north: usize| {
+        let row = |i| format!("s{i}\t{}\n", if i < north { "north" } else { "south" });
+        folder
+            .write("sites.tsv", &format!("sample\tsite\n{}", String::from_iter((0..16).map(row))));
+        "proportionality --table small.tsv --metadata sites.tsv --by site"
+    };
+    let warnings = String::from_utf8(folder.run(sites(8)).stderr).unwrap();
+    assert!(warnings.contains("is in group \"north\" and holds only rare features"), "{warnings}");
+    folder.refuses(sites(13), &["group \"south\"", "five samples"]);
+    folder.refuses(sites(1), &["group \"north\"", "five samples"]);
+}

@@ -3,54 +3,44 @@
 use ratiomics_core::{Matrix, summary};
 use rayon::prelude::*;
 
-use crate::{Evidence, symmetric};
+use crate::symmetric;
 
 /// The search for a sparse basis halves its reach this often, down to one standard error.
 const HALVINGS: i32 = 3;
 const SWEEPS: usize = 12;
 
-impl Evidence {
-    /// Of all covariances of log-abundances that have the observed log-ratios, one in which many
-    /// pairs are uncorrelated.
-    ///
-    /// They differ by aⱼ + aₖ for any a. Centring is one choice, but it smears the correlations of a
-    /// few features over all pairs, and leaves no zeros to shrink to. So a is fitted to the
-    /// off-diagonal entries with Cauchy weights, which let the correlated pairs go.
-    pub(crate) fn sparse_basis(&self) -> &Matrix {
-        // Not `get_or_init`, which could deadlock if rayon ran another caller on this thread meanwhile.
-        self.basis.get().unwrap_or_else(|| {
-            let found = self.find_basis();
-            self.basis.get_or_init(|| found)
-        })
-    }
-
-    fn find_basis(&self) -> Matrix {
-        let (observed, size) = (&self.observed, self.feature_count());
-        let variances = symmetric::diagonal(observed);
-        let mut offsets = vec![0.0_f64; size];
-        for halvings in (0..=HALVINGS).rev() {
-            let reach = 4_f64.powi(halvings) / self.sample_count() as f64;
-            for _ in 0..SWEEPS {
-                let step = |j: usize| {
-                    let (own, scale) = (offsets[j], reach * variances[j]);
-                    let residuals = Vec::from_iter(
-                        observed
-                            .row(j)
-                            .iter()
-                            .zip(&offsets)
-                            .map(|(entry, offset): (_, &f64)| entry - own - offset),
-                    );
-                    let weight = |(residual, variance): (&f64, &f64)| {
-                        (scale * variance + residual * residual).recip()
-                    };
-                    let mut weights = Vec::from_iter(residuals.iter().zip(&variances).map(weight));
-                    weights[j] = 0.0;
-                    summary::dot(&weights, &residuals) / summary::sum_by(&weights, |weight| weight)
+/// Of all covariances of log-abundances that have the observed log-ratios, one in which many
+/// pairs are uncorrelated.
+///
+/// They differ by aⱼ + aₖ for any a. Centring is one choice, but it smears the correlations of a
+/// few features over all pairs, and leaves no zeros to shrink to. So a is fitted to the
+/// off-diagonal entries with Cauchy weights, which let the correlated pairs go.
+pub(crate) fn sparse_basis(observed: &Matrix, samples: usize) -> Matrix {
+    let size = observed.row_count();
+    let variances = symmetric::diagonal(observed);
+    let mut offsets = vec![0.0_f64; size];
+    for halvings in (0..=HALVINGS).rev() {
+        let reach = 4_f64.powi(halvings) / samples as f64;
+        for _ in 0..SWEEPS {
+            let step = |j: usize| {
+                let (own, scale) = (offsets[j], reach * variances[j]);
+                let residuals = Vec::from_iter(
+                    observed
+                        .row(j)
+                        .iter()
+                        .zip(&offsets)
+                        .map(|(entry, offset): (_, &f64)| entry - own - offset),
+                );
+                let weight = |(residual, variance): (&f64, &f64)| {
+                    (scale * variance + residual * residual).recip()
                 };
-                // All at once, so that the order of the features is of no account, and so by halves.
-                offsets = (0..size).into_par_iter().map(|j| offsets[j] + 0.5 * step(j)).collect();
-            }
+                let mut weights = Vec::from_iter(residuals.iter().zip(&variances).map(weight));
+                weights[j] = 0.0;
+                summary::dot(&weights, &residuals) / summary::sum_by(&weights, |weight| weight)
+            };
+            // All at once, so that the order of the features is of no account, and so by halves.
+            offsets = (0..size).into_par_iter().map(|j| offsets[j] + 0.5 * step(j)).collect();
         }
-        Matrix::from_fn(size, size, |j, k| observed[(j, k)] - (offsets[j] + offsets[k]))
     }
+    Matrix::from_fn(size, size, |j, k| observed[(j, k)] - (offsets[j] + offsets[k]))
 }

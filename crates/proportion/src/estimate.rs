@@ -1,21 +1,19 @@
-use ratiomics_core::CountTable;
-use ratiomics_transform::{Composition, Prior, ZeroReplacement};
+use ratiomics_core::{CountTable, Progress, Silent};
+use ratiomics_transform::{Composition, Prior, TransformError, ZeroReplacement};
 
 use crate::features::check_table;
-use crate::model::fit_variational;
-use crate::{
-    Covariance, Evidence, ModelFit, PenaltyChoice, ProportionError, Scale, Shrinkage,
-    fit_joint_mode,
-};
+use crate::model::{fit_modes, fit_variational};
+use crate::reads::counts_behind;
+use crate::{Covariance, Evidence, ModelFit, PenaltyChoice, ProportionError, Scale, Shrinkage};
 
 /// How to get from a table to the covariance of its log-ratios.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Estimator {
     /// The multinomial logit-normal model, by variational EM. The default. Needs counts.
     Model(Shrinkage),
-    /// The same model by [`fit_joint_mode`]. Its intervals and tests are those of `Model`.
+    /// The same model by [`fit_joint_mode`](crate::fit_joint_mode). Its intervals are those of `Model`.
     JointMode(PenaltyChoice),
-    /// [`empirical_covariance`]. Its intervals and tests ignore counting noise too.
+    /// [`empirical_covariance`]. Its intervals ignore counting noise too.
     Empirical,
 }
 
@@ -43,14 +41,27 @@ pub fn estimate(
     estimator: &Estimator,
     scale: Scale,
 ) -> Result<Estimate, ProportionError> {
+    estimate_watched(table, estimator, scale, &Silent)
+}
+
+pub(crate) fn estimate_watched(
+    table: &CountTable,
+    estimator: &Estimator,
+    scale: Scale,
+    progress: &dyn Progress,
+) -> Result<Estimate, ProportionError> {
     let (covariance, model, evidence) = match *estimator {
-        Estimator::Model(shrinkage) => fit_variational(table, shrinkage, scale)?,
+        Estimator::Model(shrinkage) => fit_variational(table, shrinkage, scale, progress)?,
         Estimator::JointMode(choice) => {
-            let (covariance, model) = fit_joint_mode(table, choice, scale)?;
-            (covariance, model, fit_variational(table, Shrinkage::None, scale)?.2)
+            let (covariance, model) = fit_modes(table, choice, scale, progress)?;
+            (covariance, model, fit_variational(table, Shrinkage::None, scale, progress)?.2)
         }
         Estimator::Empirical => {
-            let evidence = Evidence::of(&replace_zeros(table)?)?;
+            let evidence = Evidence::new(
+                table,
+                &replace_zeros(table)?.clr(),
+                vec![0.0; table.features().len()],
+            )?;
             return Ok(Estimate {
                 covariance: Covariance { clr: evidence.observed.clone() },
                 evidence,
@@ -61,18 +72,19 @@ pub fn estimate(
     Ok(Estimate { covariance, evidence, model: Some(model) })
 }
 
-/// The sample covariance after replacing zeros: Bayesian-multiplicatively in counts, and
-/// multiplicatively in proportions. Counting noise biases it wherever features are rare.
+/// The sample covariance after replacing zeros: Bayesian-multiplicatively where the counts can be
+/// recovered and give a prior, and otherwise multiplicatively. Counting noise biases it wherever features are rare.
 pub fn empirical_covariance(table: &CountTable) -> Result<Covariance, ProportionError> {
     Ok(Covariance::of(&replace_zeros(table)?))
 }
 
 fn replace_zeros(table: &CountTable) -> Result<Composition, ProportionError> {
     check_table(table)?;
-    let method = if table.holds_counts() {
-        ZeroReplacement::Bayesian(Prior::Geometric)
-    } else {
-        ZeroReplacement::Multiplicative
-    };
-    Ok(method.apply(table)?)
+    let bayesian = ZeroReplacement::Bayesian(Prior::Geometric);
+    Ok(match counts_behind(table).map(|counts| bayesian.apply(&counts)) {
+        None | Some(Err(TransformError::NoPrior(_) | TransformError::TooShallow(_))) => {
+            ZeroReplacement::Multiplicative.apply(table)?
+        }
+        Some(replaced) => replaced?,
+    })
 }

@@ -1,9 +1,10 @@
 #![doc = include_str!("../README.md")]
 
+mod analysis;
 mod basis;
 mod bias;
 mod covariance;
-mod difference;
+mod discovery;
 mod empirical_bayes;
 mod error;
 mod estimate;
@@ -11,16 +12,20 @@ mod evidence;
 mod features;
 mod glasso;
 mod model;
+mod reads;
 mod shrink;
 mod symmetric;
 
+pub use analysis::{Analysis, Difference, Network, Networks};
 pub use bias::counting_bias;
 pub use covariance::{Covariance, Metrics, Scale};
-pub use difference::{Difference, differences};
+pub use discovery::{Permutations, Test};
 pub use error::ProportionError;
 pub use estimate::{Estimate, Estimator, empirical_covariance, estimate};
 pub use evidence::{Evidence, Pair};
-pub use features::{common_features, memory_needed, stable_reference};
+pub use features::{
+    common_features, filter_features, lowest_default_prevalence, memory_needed, stable_reference,
+};
 pub use glasso::{GlassoFit, GraphicalLasso, Penalty, extended_bic, penalty_path};
 pub use model::{LogNormal, ModelFit, PathPoint, PenaltyChoice, Shrinkage, fit_joint_mode};
 

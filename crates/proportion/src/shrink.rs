@@ -3,6 +3,7 @@
 use faer::Side;
 use ratiomics_core::{Matrix, pairs, summary};
 
+use crate::basis::sparse_basis;
 use crate::empirical_bayes::{Measurement, posterior_means};
 use crate::evidence::fisher;
 use crate::{Covariance, Evidence, ProportionError, Scale, symmetric};
@@ -23,10 +24,10 @@ impl Evidence {
         positive_definite(Matrix::from_fn(self.feature_count(), self.feature_count(), entry))
     }
 
-    /// The same, with each correlation of [`Evidence::sparse_basis`] replaced by its posterior mean.
+    /// The same, with each correlation of the [`sparse_basis`] replaced by its posterior mean.
     pub(crate) fn shrunk(&self) -> Result<Covariance, ProportionError> {
         let (size, degrees) = (self.feature_count(), self.sample_count() as f64 - 3.0);
-        let mut basis = self.sparse_basis().clone();
+        let mut basis = sparse_basis(&self.observed, self.sample_count());
         // The basis is itself uncertain by about this much, which matters for a constant feature.
         let blur = summary::mean(&symmetric::diagonal(&self.observed)) / size as f64;
         let signals = Vec::from_iter((0..size).map(|j| (basis[(j, j)] - self.noise[j]).max(0.0)));

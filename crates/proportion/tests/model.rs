@@ -2,7 +2,7 @@
 
 use faer::Side;
 use proptest::prelude::*;
-use ratiomics_core::{CountTable, Matrix, Scenario, Seed, pairs, summary};
+use ratiomics_core::{CountTable, Factor, Matrix, Scenario, Seed, pairs, summary};
 use ratiomics_proportion::*;
 use ratiomics_simulate::{LogitNormal, Pattern};
 use ratiomics_testkit::*;
@@ -25,6 +25,14 @@ fn draw(truth: &Matrix, samples: usize, reads: f64, seed: u64) -> CountTable {
 
 fn fit(table: &CountTable) -> Estimate {
     estimate(table, &Estimator::default(), Scale::Clr).unwrap()
+}
+
+/// One table after the other, each as a group.
+fn stacked(tables: &[CountTable; 2]) -> (CountTable, Factor) {
+    let rows = Matrix::from_rows(tables.iter().flat_map(|table| table.values().rows())).unwrap();
+    let labels = tables.iter().zip(["a", "b"]);
+    let labels = labels.flat_map(|(table, label)| vec![label; table.samples().len()]);
+    (CountTable::with_numbered_ids(rows).unwrap(), Factor::new(labels))
 }
 
 fn rho(covariance: &Covariance, scale: Scale) -> Matrix {
@@ -100,11 +108,11 @@ fn intervals_cover_the_truth_at_any_depth() {
         [(10.0, Scale::Clr), (10.0, Scale::Alr { reference: 11 }), (1000.0, Scale::Clr)]
     {
         let expected = rho(&Covariance::new(&logs, Scale::Clr).unwrap(), scale);
-        let pairs = (0..100)
-            .flat_map(|seed| fit(&draw(&logs, 100, reads, seed)).evidence.pairs(scale).unwrap());
-        let covers = pairs.map(|pair| {
-            f64::from((pair.interval.0..=pair.interval.1).contains(&expected[pair.features]))
-        });
+        let intervals =
+            |seed| fit(&draw(&logs, 100, reads, seed)).evidence.intervals(scale).unwrap();
+        let covers = (0..100)
+            .flat_map(|seed| pairs::all(expected.row_count()).zip(intervals(seed)))
+            .map(|(pair, (low, high))| f64::from((low..=high).contains(&expected[pair])));
         assert_close(summary::mean(&Vec::from_iter(covers)), 0.95, 0.02);
     }
 }
@@ -114,13 +122,15 @@ fn independent_features_and_equal_groups_give_uniform_p_values() {
     for features in [5, 10] {
         let (logs, mut p_values) = (truth(Pattern::Pairs(0), features), [Vec::new(), Vec::new()]);
         for seed in 0..300 {
-            let groups =
-                [fit(&draw(&logs, 200, 15.0, seed)), fit(&draw(&logs, 70, 200.0, 1000 + seed))];
-            p_values[0].extend(
-                groups[0].evidence.pairs(Scale::Clr).unwrap().iter().flat_map(|pair| pair.p_value),
-            );
-            p_values[1]
-                .extend(differences(&groups, Scale::Clr).unwrap().iter().map(|one| one.p_value));
+            let tables = [draw(&logs, 200, 15.0, seed), draw(&logs, 70, 200.0, 1000 + seed)];
+            let (both, groups) = stacked(&tables);
+            let permutations =
+                Permutations { count: Some(40), seed: Seed::new(seed), ..Default::default() };
+            let pairs = permutations.test_pairs(&tables[0]).unwrap().unwrap();
+            let differences = permutations.test_differences(&both, &groups, Scale::Clr).unwrap();
+            for (p_values, tests) in p_values.iter_mut().zip([pairs, differences]) {
+                p_values.extend(tests.iter().map(|test| test.p_value));
+            }
         }
         for p_values in p_values {
             assert_close(
@@ -134,9 +144,12 @@ fn independent_features_and_equal_groups_give_uniform_p_values() {
 
 #[test]
 fn a_pair_that_changes_heads_the_differences() {
-    let groups =
-        [1, 0].map(|pairs| fit(&draw(&truth(Pattern::Pairs(pairs), 20), 300, 30.0, pairs as u64)));
-    let top = differences(&groups, Scale::Clr).unwrap()[0];
+    let (table, groups) = stacked(
+        &[1, 0].map(|pairs| draw(&truth(Pattern::Pairs(pairs), 20), 300, 30.0, pairs as u64)),
+    );
+    let top =
+        Analysis { groups: Some(&groups), ..Default::default() }.run(&table).unwrap().differences
+            [0];
     assert!(top.features == (0, 1) && top.size() > 0.4 && top.q_value < 0.001, "{top:?}");
 }
 
@@ -188,7 +201,9 @@ fn refuses_what_has_no_answer() {
     assert_eq!(error(4, 5, |i, j| (i + j + 1) as f64, model), TooFewSamples(4));
     assert_eq!(error(9, 4, |i, j| (i * j + j) as f64, model), AbsentFeature("f1".into()));
     assert_eq!(error(9, 4, |i, j| (i + j) as f64 + 0.5, model), NeedsCounts);
-    assert_eq!(error(9, 4, |_, j| (j + 1) as f64, Estimator::Empirical), NoVariance(1));
+    assert_eq!(error(9, 4, |_, j| (j + 1) as f64, Estimator::Empirical), NothingVaries);
+    let geometric = |i: usize, j: usize| 2_f64.powi((i * j) as i32);
+    assert_eq!(error(9, 3, geometric, Estimator::Empirical), NoVariance(2));
     assert!(
         Penalty::new(f64::NAN).is_err()
             && Covariance::new(&Matrix::zeros(2, 3), Scale::Clr).is_err()

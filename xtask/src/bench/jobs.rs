@@ -87,7 +87,10 @@ impl Job {
             let common =
                 keep_features(table, common_features(table, &whole, Prevalence::new(0.8)?)?)?;
             let found = estimate(&common.table, &estimator, Scale::Clr)?;
-            black_box((found.covariance.on(Scale::Clr)?.rho(), found.evidence.pairs(Scale::Clr)?));
+            black_box((
+                found.covariance.on(Scale::Clr)?.rho(),
+                found.evidence.intervals(Scale::Clr)?,
+            ));
             anyhow::Ok(())
         };
         match self {

@@ -128,7 +128,8 @@ fn stem_cells(folder: &Path) -> Result<Vec<(String, f64)>> {
         let table = cells.select_features(&Vec::from_iter((0..others).chain([last])))?;
         data::write_table(&table, &scratch.path().join("table.tsv"))?;
         let run = fastest(|| {
-            let flags = "proportionality --table table.tsv --transform alr --threads 1 --out out --reference";
+            // countprop tests nothing, so this runs the fewest permutations.
+            let flags = "proportionality --table table.tsv --transform alr --permutations 20 --threads 1 --out out --reference";
             measure(
                 Command::new(&program)
                     .args(flags.split(' '))

@@ -2,11 +2,12 @@
 
 use anyhow::{Context, Result};
 use clap::ValueEnum;
+use clap::builder::RangedU64ValueParser;
 use ratiomics_core::CountTable;
 use ratiomics_proportion::{Estimator, Penalty, PenaltyChoice, Scale, Shrinkage, stable_reference};
 use ratiomics_transform::Prevalence;
 
-use crate::input::{self, Input, parse_prevalence};
+use crate::input::{self, Input, SeedFlag, parse_prevalence};
 use crate::output::Output;
 
 #[derive(clap::Args)]
@@ -17,6 +18,10 @@ pub struct Args {
     /// Estimate within each group of this metadata column, and compare the groups
     #[arg(long, value_name = "COLUMN")]
     pub by: Option<String>,
+
+    /// Metadata column that names each sample's subject, where some were sampled more than once
+    #[arg(long, value_name = "COLUMN")]
+    pub subject: Option<String>,
 
     /// The log-ratios that φ and ρ refer to
     #[arg(long, value_name = "NAME", default_value = "clr")]
@@ -38,9 +43,17 @@ pub struct Args {
     #[arg(long, value_name = "LAMBDA", value_parser = parse_penalty)]
     penalty: Option<Penalty>,
 
-    /// Keep the features present in at least this share of the samples of every group
-    #[arg(long, value_name = "SHARE", default_value = "0.8", value_parser = parse_prevalence)]
-    pub min_prevalence: Prevalence,
+    /// Keep the features present in at least this proportion of the samples of every group
+    /// [default: 0.8, lowered until 100 features pass, to 0.2 at the least]
+    #[arg(long, value_name = "SHARE", value_parser = parse_prevalence)]
+    pub min_prevalence: Option<Prevalence>,
+
+    /// Permutations for the q-values [default: 400, and down to 20 for tables with many pairs]
+    #[arg(long, value_name = "N", value_parser = RangedU64ValueParser::<usize>::new().range(20..=1_000_000))]
+    pub permutations: Option<usize>,
+
+    #[command(flatten)]
+    pub seed: SeedFlag,
 
     #[command(flatten)]
     pub input: Input,

@@ -6,25 +6,22 @@ mod report;
 mod results;
 mod tables;
 
-use std::collections::BTreeMap;
-
-use anyhow::{Context, Result, anyhow};
-use ratiomics_core::{CountTable, Excess, Factor, Matrix, pairs};
+use anyhow::Result;
+use ratiomics_core::{CountTable, Factor, Matrix};
+use ratiomics_io::Dataset;
 use ratiomics_proportion::{
-    Difference, Estimate, Estimator, Pair, ProportionError, Scale, common_features, differences,
-    estimate, memory_needed,
+    Analysis, Estimate, Network, Networks, Pair, Permutations, ProportionError, Scale,
+    filter_features, lowest_default_prevalence,
 };
-use ratiomics_transform::keep_features;
+use ratiomics_transform::{Filtered, Prevalence};
 
 pub use self::flags::Args;
 use self::flags::{EstimatorName, ShrinkageName, Transform};
 use crate::dropped::Dropped;
 use crate::input::{self};
 use crate::output::Results;
-use crate::words::{flag_value, percent};
-
-/// What is kept of one pair in one group: two cells in each of eight matrices, its test and its rank.
-const BYTES_FOR_EACH_PAIR: usize = 16 * 8 + size_of::<Pair>() + size_of::<results::Placed>();
+use crate::progress::Bar;
+use crate::words::{count, flag_value, percent};
 
 /// One group's estimate, on the chosen scale.
 struct Group {
@@ -43,54 +40,47 @@ struct Group {
 pub fn run(args: &Args) -> Result<()> {
     let estimator = args.estimator()?;
     input::check_reference(args.reference.as_deref(), args.transform == Transform::Alr)?;
-    let dataset = args.input.load(args.by.as_deref().as_slice(), args.min_prevalence)?;
+    let columns =
+        Vec::from_iter([&args.by, &args.subject].into_iter().flatten().map(String::as_str));
+    let dataset =
+        args.input.load(&columns, args.min_prevalence.unwrap_or_else(lowest_default_prevalence))?;
     args.output.prepare()?;
-    let labels = match &args.by {
-        Some(column) => input::metadata(&dataset)?.factor(column)?,
-        None => Factor::new(vec![""; dataset.table.samples().len()]),
-    };
-    let filtered = keep_features(
-        &dataset.table,
-        common_features(&dataset.table, labels.partition(), args.min_prevalence)?,
-    )?;
-    let (table, labels) = (filtered.table, labels.select(&filtered.samples));
-    check_memory(table.shape(), labels.levels().len())?;
-    let scale = args.scale(&table)?;
+    let (labels, subjects) = (factor(&dataset, &args.by)?, factor(&dataset, &args.subject)?);
+    let (filtered, prevalence) =
+        filter_features(&dataset.table, labels.as_ref(), args.min_prevalence)?;
+    let dropped = left_out(&dataset, &filtered, labels.as_ref(), prevalence);
+    let Filtered { table, samples, .. } = filtered;
+    let labels = labels.map(|labels| labels.select(&samples));
+    let subjects = subjects.map(|subjects| subjects.partition().select(&samples));
+    let (scale, seed) = (args.scale(&table)?, args.seed.get());
 
-    let (mut estimates, mut groups) = (Vec::new(), Vec::new());
-    for (level, members) in
-        BTreeMap::from_iter(labels.levels().iter().zip(labels.partition().members()))
-    {
-        let name = args.by.as_ref().map(|_| level.clone());
-        let analysed = analyse(&table.select_samples(&members)?, &estimator, scale, name, args.output.out.is_some()).map_err(|error| match error {
-            ProportionError::NoVariance(number) => {
-                anyhow!("the log-ratio of feature {:?} does not vary, so its proportionality is undefined; remove it", table.features()[number - 1])
-            }
-            other => other.into(),
-        });
-        let (estimate, group) = if args.by.is_some() {
-            analysed.with_context(|| format!("group {level:?}"))?
-        } else {
-            analysed?
-        };
-        estimates.push(estimate);
-        groups.push(group);
+    let Networks { groups, differences } = Analysis {
+        estimator,
+        scale,
+        groups: labels.as_ref(),
+        permutations: Permutations {
+            subjects: subjects.as_ref(),
+            count: args.permutations,
+            seed,
+            progress: &Bar::new(),
+        },
+        memory: crate::memory::available(),
     }
-    let differences = if groups.len() > 1 { differences(&estimates, scale)? } else { Vec::new() };
+    .run(&table)?;
+    let has_report = args.output.out.is_some();
+    let groups = groups.into_iter().map(|network| tabulate(network, &table, scale, has_report));
+    let (estimates, groups): (Vec<_>, Vec<_>) = groups.collect::<Result<_, _>>()?;
 
     let mut results = Results::new("proportionality", &args.output, &dataset.taxonomy);
     results::headline(&mut results, &table, &groups);
     results.name_features(table.features());
-    let filter =
-        describe_settings(&mut results, args, dataset.census.occurrences.len(), &table, scale);
-    let mut dropped = Dropped::new(&dataset);
-    let within = if args.by.is_some() { " of some group" } else { "" };
-    let reason = format!(
-        "is absent from over {} of the samples{within}",
-        percent(1.0 - args.min_prevalence.get().max(1e-4))
-    );
-    dropped.add_features(&dataset.table.features_not_in(&table), &reason);
-    dropped.add_samples(&dataset.table.samples_not_in(&table), "holds only rare features");
+    let all_features = dataset.census.occurrences.len();
+    let filter = describe_settings(&mut results, args, all_features, &table, scale, prevalence);
+    if let (Some(column), Some(subjects)) = (&args.subject, &subjects) {
+        results.set("subjects", subjects.part_count());
+        let subjects = count(subjects.part_count(), "subject");
+        results.item("Design", format!("{subjects} in {column}, permuted as wholes"));
+    }
     dropped.report(&mut results);
     let names = crate::names::labels(&dataset.taxonomy, table.features());
     results::describe_groups(&mut results, table.features(), &names, &groups, &estimates);
@@ -98,27 +88,45 @@ pub fn run(args: &Args) -> Result<()> {
         between::describe(&mut results, table.features(), &names, &groups, &differences);
         report::differences(&mut results, &names, &groups, &differences);
     }
-    report::what_was_done(&mut results, &table, &estimator, scale, &filter);
+    report::what_was_done(&mut results, &table, &estimator, scale, &filter, args);
     args.output.deliver(results, &args.input.paths())
 }
 
-/// One group is fitted at a time, but the results of all are kept, with their differences.
-fn check_memory(shape: (usize, usize), groups: usize) -> Result<()> {
-    let for_each_pair =
-        (groups - 1) * BYTES_FOR_EACH_PAIR + pairs::count(groups) * 2 * size_of::<Difference>();
-    let bytes = memory_needed(shape)
-        + pairs::count(shape.1) as f64 * (BYTES_FOR_EACH_PAIR / 2 + for_each_pair) as f64;
-    Ok(crate::memory::available().check(bytes, shape, Excess::Features)?)
+fn factor(dataset: &Dataset, column: &Option<String>) -> Result<Option<Factor>> {
+    column.as_ref().map(|column| Ok(input::metadata(dataset)?.factor(column)?)).transpose()
 }
 
-fn analyse(
+/// What the reader and the filter dropped.
+fn left_out(
+    dataset: &Dataset,
+    kept: &Filtered,
+    labels: Option<&Factor>,
+    prevalence: Prevalence,
+) -> Dropped {
+    let mut dropped = Dropped::new(dataset);
+    let within = if labels.is_some() { " of some group" } else { "" };
+    let reason = format!(
+        "is absent from over {} of the samples{within}",
+        percent(1.0 - prevalence.get().max(1e-4))
+    );
+    dropped.add_features(&dataset.table.features_not_in(&kept.table), &reason);
+    for (sample, id) in dataset.table.samples().iter().enumerate() {
+        if kept.samples.binary_search(&sample).is_err() {
+            let group = labels.map(|labels| format!("is in group {:?} and ", labels.label(sample)));
+            let reason = format!("{}holds only rare features", group.unwrap_or_default());
+            dropped.add_samples(std::slice::from_ref(id), &reason);
+        }
+    }
+    dropped
+}
+
+/// Lays one group's estimate out as matrices.
+fn tabulate(
+    Network { name, samples, estimate, pairs }: Network,
     table: &CountTable,
-    estimator: &Estimator,
     scale: Scale,
-    name: Option<String>,
     has_report: bool,
 ) -> Result<(Estimate, Group), ProportionError> {
-    let estimate = estimate(table, estimator, scale)?;
     let metrics = estimate.covariance.on(scale)?;
     let group = Group {
         name,
@@ -130,9 +138,9 @@ fn analyse(
         rho: metrics.rho(),
         phi: metrics.phi(),
         variation: metrics.variation(),
-        pairs: estimate.evidence.pairs(scale)?,
+        pairs,
         empirical_rho: (has_report && estimate.model.is_some())
-            .then(|| report::empirical_rho(table, scale))
+            .then(|| report::empirical_rho(&table.select_samples(&samples).ok()?, scale))
             .flatten(),
     };
     Ok((estimate, group))
@@ -145,6 +153,7 @@ fn describe_settings(
     all_features: usize,
     table: &CountTable,
     scale: Scale,
+    prevalence: Prevalence,
 ) -> String {
     let (samples, features) = (table.samples().len(), table.features().len());
     results.set("estimator", flag_value(args.estimator));
@@ -155,7 +164,8 @@ fn describe_settings(
     results.set("transform", flag_value(args.transform));
     results.set("samples", samples);
     results.set("features", features);
-    results.set("min_prevalence", args.min_prevalence.get());
+    results.set("min_prevalence", prevalence.get());
+    results.set("seed", args.seed.get().get());
 
     results.item("Estimator", flag_value(args.estimator));
     if let Scale::Alr { reference } = scale {
@@ -169,10 +179,8 @@ fn describe_settings(
     } else {
         results.item("Scale", "centred log-ratios");
     }
-    let (share, within) = (
-        percent(args.min_prevalence.get()),
-        if args.by.is_some() { " of every group" } else { "" },
-    );
+    let (share, within) =
+        (percent(prevalence.get()), if args.by.is_some() { " of every group" } else { "" });
     let filter = format!("present in at least {share} of the samples{within}");
     results.item("Features", format!("{features} of {all_features}, {filter}"));
     filter

@@ -7,8 +7,8 @@ use ratiomics_proportion::{
 };
 use ratiomics_report::{Edge, Figure, HeatMap, Mark, Network, Panel, Series, Table};
 
-use super::Group;
 use super::results::{Placed, is_found};
+use super::{Args, Group};
 use crate::methods::{self, PROPORTIONALITY};
 use crate::output::Results;
 use crate::words::{count, rounded};
@@ -254,6 +254,7 @@ pub fn what_was_done(
     estimator: &Estimator,
     scale: Scale,
     filter: &str,
+    args: &Args,
 ) {
     let scale = match scale {
         Scale::Clr => "centred log-ratios".into(),
@@ -274,9 +275,19 @@ pub fn what_was_done(
         Estimator::Model(Shrinkage::None) => format!("{model}, fitted by variational EM"),
     };
     let (features, samples) = (table.features().len(), table.samples().len());
+    let units = if args.subject.is_some() { "subjects" } else { "samples" };
+    let differences = if args.by.is_some() {
+        format!(
+            " Differences were tested by permuting the groups among the {units}, after rarefying them to the same depths."
+        )
+    } else {
+        String::new()
+    };
+    let seed = args.seed.get().get();
     let text = format!(
         "The proportionality ρ among the {features} features {filter} was estimated in {samples} samples, on {scale}, from {how}. \
-         Each pair was tested against independent abundances, and q-values follow Benjamini and Hochberg (1995). No step is random, so there is no seed."
+         Each pair was tested by permuting every feature on its own among the {units}.{differences} \
+         The q-values follow Benjamini and Hochberg (1995), and the seed was {seed}."
     );
     methods::describe(results, &text);
 }

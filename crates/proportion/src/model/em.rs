@@ -1,8 +1,9 @@
 //! The loop that both estimators share: improve the posterior, then refit the prior to it.
 
-use ratiomics_core::{Matrix, summary};
+use ratiomics_core::{Matrix, Progress, summary};
 
 use super::posterior::{Posterior, Prior};
+use crate::error::check_cancelled;
 use crate::{ProportionError, symmetric};
 
 const MOST_ITERATIONS: usize = 5000;
@@ -72,10 +73,13 @@ impl Em {
     pub fn converge(
         &mut self,
         tolerance: f64,
+        progress: &dyn Progress,
         mut regularise: impl FnMut(Moments, f64) -> Result<Matrix, ProportionError>,
     ) -> Result<(), ProportionError> {
         let mut before = f64::NAN;
         for _ in 0..MOST_ITERATIONS {
+            // The number of iterations is not known beforehand, so they count for no step.
+            check_cancelled(progress, 0)?;
             self.iterations += 1;
             let mut steps = (0..MOST_NEWTON_STEPS).map(|_| self.posterior.improve(&self.prior));
             let step = steps

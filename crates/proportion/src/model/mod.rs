@@ -3,9 +3,10 @@
 mod em;
 mod posterior;
 
-use ratiomics_core::{CountTable, Matrix, pairs, summary};
+use ratiomics_core::{CountTable, Matrix, Progress, Silent, pairs, summary};
 
 use self::em::{Em, Moments};
+use crate::error::check_cancelled;
 use crate::features::check_table;
 use crate::{
     Covariance, Evidence, GlassoFit, GraphicalLasso, Penalty, ProportionError, Scale, extended_bic,
@@ -105,6 +106,7 @@ pub(crate) fn fit_variational(
     table: &CountTable,
     shrinkage: Shrinkage,
     scale: Scale,
+    progress: &dyn Progress,
 ) -> Result<(Covariance, ModelFit, Evidence), ProportionError> {
     let counts = check_counts(table)?;
     let (samples, parts) = (counts.row_count() as f64, counts.column_count());
@@ -112,7 +114,8 @@ pub(crate) fn fit_variational(
     // conditioned with more features than samples, and `evidence` undoes it.
     let independence = (parts as f64 / (parts as f64 + samples)).max(0.05);
     let mut em = Em::variational(counts)?;
-    em.converge(TOLERANCE, |Moments { covariance, uncertainties }, _| {
+    progress.begin("Fitting the model", 1);
+    em.converge(TOLERANCE, progress, |Moments { covariance, uncertainties }, _| {
         let variances = symmetric::diagonal(&covariance).into_iter().zip(uncertainties);
         let added = variances.map(|(clr, uncertainty)| {
             independence * clr * parts as f64 / (parts - 1) as f64 + WIDENING * uncertainty
@@ -123,7 +126,7 @@ pub(crate) fn fit_variational(
         )))
     })?;
 
-    let evidence = evidence(&em)?;
+    let evidence = evidence(table, &em)?;
     let (covariance, fit) = match shrinkage {
         Shrinkage::EmpiricalBayes => (evidence.shrunk()?, ModelFit::new(table, &em)),
         Shrinkage::None => (evidence.unshrunk()?, ModelFit::new(table, &em)),
@@ -132,7 +135,7 @@ pub(crate) fn fit_variational(
             let largest = pairs::all(correlation.row_count())
                 .map(|pair| correlation[pair].abs())
                 .fold(1e-3, f64::max);
-            walk_path(table, em, scale, &penalties(choice, largest)?, true)?
+            walk_path(table, em, scale, &penalties(choice, largest)?, true, progress)?
         }
     };
     Ok((covariance, fit, evidence))
@@ -143,7 +146,7 @@ pub(crate) fn fit_variational(
 ///
 /// Were a feature measured with noise of variance v, its posterior would have s = 1/(K + 1/v) and
 /// the measurement would be m + v K(m − μ).
-fn evidence(em: &Em) -> Result<Evidence, ProportionError> {
+fn evidence(table: &CountTable, em: &Em) -> Result<Evidence, ProportionError> {
     let own_precisions = symmetric::diagonal(&em.prior.precision);
     let noise = Vec::from_iter(
         em.posterior
@@ -156,6 +159,7 @@ fn evidence(em: &Em) -> Result<Evidence, ProportionError> {
     means.centre_columns();
     let pulls = means.times(em.prior.precision.view());
     Evidence::new(
+        table,
         &Matrix::from_fn(means.row_count(), means.column_count(), |i, j| {
             means[(i, j)] + noise[j] * pulls[(i, j)]
         }),
@@ -172,6 +176,15 @@ pub fn fit_joint_mode(
     choice: PenaltyChoice,
     scale: Scale,
 ) -> Result<(Covariance, ModelFit), ProportionError> {
+    fit_modes(table, choice, scale, &Silent)
+}
+
+pub(crate) fn fit_modes(
+    table: &CountTable,
+    choice: PenaltyChoice,
+    scale: Scale,
+    progress: &dyn Progress,
+) -> Result<(Covariance, ModelFit), ProportionError> {
     let counts = check_counts(table)?;
     let size = scale.features(counts.column_count())?.len();
     let identity = Matrix::from_fn(size, size, |j, k| f64::from(j == k));
@@ -183,7 +196,7 @@ pub fn fit_joint_mode(
         .zip(identity.values())
         .map(|(x, y)| (x - y).abs())
         .fold(1e-3, f64::max);
-    walk_path(table, em, scale, &penalties(choice, largest)?, false)
+    walk_path(table, em, scale, &penalties(choice, largest)?, false, progress)
 }
 
 fn penalties(choice: PenaltyChoice, largest: f64) -> Result<Vec<Penalty>, ProportionError> {
@@ -200,10 +213,12 @@ fn walk_path(
     scale: Scale,
     penalties: &[Penalty],
     is_variational: bool,
+    progress: &dyn Progress,
 ) -> Result<(Covariance, ModelFit), ProportionError> {
     let (mut path, mut best, mut latest) = (Vec::<PathPoint>::new(), None, None::<GlassoFit>);
+    progress.begin("Fitting the penalties", penalties.len());
     for &penalty in penalties {
-        em.converge(TOLERANCE, |Moments { covariance, uncertainties }, change| {
+        em.converge(TOLERANCE, progress, |Moments { covariance, uncertainties }, change| {
             let lasso = GraphicalLasso {
                 penalises_diagonal: !is_variational,
                 tolerance: (0.01 * change).max(1e-8),
@@ -220,6 +235,7 @@ fn walk_path(
             let fit = lasso.fit(&sample, penalty, latest.as_ref())?;
             scale.clr_matrix(&symmetric::scaled(latest.insert(fit).covariance.clone(), &deviations))
         })?;
+        check_cancelled(progress, 1)?;
         let edges = latest.as_ref().map_or(0, GlassoFit::edge_count);
         let ebic = extended_bic(
             em.log_likelihood(),

@@ -171,11 +171,8 @@ fn score(
     );
 
     let model = estimate(&table, &Estimator::default(), scale)?;
-    let excludes_zero = model
-        .evidence
-        .pairs(scale)?
-        .into_iter()
-        .map(|pair| pair.interval.0 > 0.0 || pair.interval.1 < 0.0);
+    let excludes_zero =
+        model.evidence.intervals(scale)?.into_iter().map(|(low, high)| low > 0.0 || high < 0.0);
     add("model", rho(&model.covariance)?, excludes_zero.collect());
 
     add(BASELINE, vec![1.0; truth.len()], vec![true; truth.len()]);

@@ -1,16 +1,21 @@
-//! Accuracy, coverage and false discoveries of the proportionality estimators, in simulation.
+//! Accuracy, coverage and false discoveries of the proportionality estimators, in simulation
+//! and on real tables.
+
+mod nulls;
+mod real;
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use ratiomics_core::{Matrix, Seed, pairs, summary};
+use ratiomics_core::{CountTable, Factor, Matrix, Seed, pairs, summary};
 use ratiomics_proportion::{
-    Covariance, Estimate, Estimator, PenaltyChoice, Scale, Shrinkage, differences,
+    Covariance, Estimator, PenaltyChoice, Permutations, Scale, Shrinkage, Test,
     empirical_covariance, estimate, fit_joint_mode,
 };
 use ratiomics_simulate::Pattern;
 use rayon::prelude::*;
 
+pub use self::real::real_nulls;
 use crate::origin::{DEPTH_DIVISORS, Draw, Origin, filter, g1_cells};
 
 #[derive(clap::Args)]
@@ -19,7 +24,13 @@ pub struct Args {
     study: Study,
     /// Folder with the stem cells' table.tsv and metadata.tsv
     #[arg(long, value_name = "DIR")]
-    cells: PathBuf,
+    cells: Option<PathBuf>,
+    /// Folder with the studies ibd, feeding and gut_standin, for real-nulls
+    #[arg(long, value_name = "DIR")]
+    data: Option<PathBuf>,
+    /// Run only the real nulls whose names contain one of these, such as ibd/ or /series
+    #[arg(long, value_delimiter = ',')]
+    rows: Vec<String>,
     /// Data sets for each row
     #[arg(long, default_value_t = 10)]
     replicates: u64,
@@ -43,6 +54,8 @@ enum Study {
     Accuracy,
     /// The false discovery rate at q = 0.05, of pairs and of differences
     Discoveries,
+    /// How often anything is found in real tables with nothing to find, and the power
+    RealNulls,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -54,8 +67,14 @@ enum Slow {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let cells = g1_cells(&args.cells)?;
     let (patterns, columns) = match args.study {
+        Study::RealNulls => {
+            let (data, sets) = (args.data.as_deref(), args.replicates as usize);
+            return match &args.rows[..] {
+                [] => real_nulls(data, sets, Seed::new(args.seed)),
+                rows => real::print_rows(data, sets, Seed::new(args.seed), rows),
+            };
+        }
         Study::Accuracy => {
             let sparse = [Pattern::SparseAlr, Pattern::SparseClr]
                 .into_iter()
@@ -74,6 +93,7 @@ pub fn run(args: &Args) -> Result<()> {
             "pairs_fdr\tdifferences_fdr\tdifferences_found",
         ),
     };
+    let cells = g1_cells(args.cells.as_deref().context("this study needs --cells")?)?;
     say!("truth\tfeatures\tsamples\tdivisor\t{columns}")?;
     for &features in &args.features {
         let origin = Origin::fit(&cells, features)?;
@@ -88,7 +108,7 @@ pub fn run(args: &Args) -> Result<()> {
                         Study::Accuracy => {
                             accuracy(&origin, pattern, samples, divisor, &args.also, seed)
                         }
-                        Study::Discoveries => discoveries(&origin, pattern, samples, divisor, seed),
+                        _ => discoveries(&origin, pattern, samples, divisor, seed),
                     }
                 };
                 let rows: Vec<_> = (0..args.replicates)
@@ -137,8 +157,7 @@ fn accuracy(
 
     let default = model(Shrinkage::default())?;
     let fitted = default.covariance.on(scale)?.covariance();
-    let intervals =
-        default.evidence.pairs(scale)?.into_iter().map(|pair| pair.interval.0..=pair.interval.1);
+    let intervals = default.evidence.intervals(scale)?.into_iter().map(|(low, high)| low..=high);
     Ok(vec![
         summary::median((0..features.len()).map(|j| summary::median(table.values().column(j)))),
         error(&empirical_covariance(&table)?)?,
@@ -188,23 +207,25 @@ fn discoveries(
         ],
         false,
     )?;
-    let groups: Vec<Estimate> = draws
-        .iter()
-        .map(|draw| estimate(&draw.table, &Estimator::default(), Scale::Clr))
-        .collect::<Result<_, _>>()?;
-
-    let cell = |(j, k): (usize, usize)| (draws[0].features[j], draws[0].features[k]);
-    let found = groups[0]
-        .evidence
-        .pairs(Scale::Clr)?
-        .into_iter()
-        .filter(|pair| pair.q_value.is_some_and(|q| q <= 0.05));
-    let false_pairs =
-        Vec::from_iter(found.map(|pair| f64::from(first[cell(pair.features)] == 0.0)));
-    let found = differences(&groups, Scale::Clr)?.into_iter().filter(|one| one.q_value <= 0.05);
-    let false_differences = Vec::from_iter(
-        found.map(|one| f64::from(first[cell(one.features)] == second[cell(one.features)])),
+    let rows = draws.iter().flat_map(|draw| draw.table.values().rows());
+    let both = CountTable::with_numbered_ids(Matrix::from_rows(rows)?)?;
+    let groups = Factor::new(
+        (0..both.samples().len()).map(|i| (i < draws[0].table.samples().len()).to_string()),
     );
+    let permutations = Permutations { seed, ..Default::default() };
+
+    let features = &draws[0].features;
+    let found = |tests: Vec<Test>| {
+        let tested = pairs::all(features.len()).zip(tests);
+        tested
+            .filter(|(_, test)| test.q_value <= 0.05)
+            .map(|((j, k), _)| (features[j], features[k]))
+    };
+    let pairs = found(permutations.test_pairs(&draws[0].table)?.unwrap_or_default());
+    let false_pairs = Vec::from_iter(pairs.map(|cell| f64::from(first[cell] == 0.0)));
+    let differences = found(permutations.test_differences(&both, &groups, Scale::Clr)?);
+    let false_differences =
+        Vec::from_iter(differences.map(|cell| f64::from(first[cell] == second[cell])));
     let share = |marks: &[f64]| marks.iter().sum::<f64>() / marks.len().max(1) as f64;
     Ok(vec![share(&false_pairs), share(&false_differences), false_differences.len() as f64])
 }

@@ -1,0 +1,63 @@
+//! Giving two groups the same counting noise, which would otherwise weaken ρ more in one of them.
+
+use ratiomics_core::{CountTable, Matrix, Partition, Seed, summary};
+use ratiomics_transform::{matched_depths, thin};
+
+use super::logs::log_reads;
+use crate::ProportionError;
+
+/// A feature is rarefied where its groups differ by more than this many standard errors. Matching
+/// chance differences too would make the groups more alike than permuted ones.
+const CLEAR_DIFFERENCE: f64 = 3.0;
+/// Each round closes most of the gap that the last has left.
+const ROUNDS: u64 = 3;
+
+/// Rarefies two groups to the same depths, and then each feature to the same abundance. Neither
+/// changes the covariance of the true log-ratios. The samples of one of the `units` are not independent.
+pub(super) fn matched(
+    reads: Matrix,
+    groups: &Partition,
+    units: &Partition,
+    seed: Seed,
+) -> Result<Matrix, ProportionError> {
+    // Just off a half, where the ratios of small counts fall and the table's unit would decide.
+    let table = CountTable::with_numbered_ids(reads.map(|reads| (reads + 0.500_123).floor()))?;
+    let table = thin(&table, &matched_depths(&table.depths(), groups)?, seed.purpose("depths"))?;
+
+    let (mut reads, members) = (table.values().transposed(), groups.members());
+    let units = Vec::from_iter(members.iter().map(|members| units.select(members)));
+    for feature in 0..reads.row_count() {
+        let reads = reads.row_mut(feature);
+        let [one, other] = [0, 1].map(|group| {
+            units[group].means(members[group].iter().map(|&sample| log_reads(reads[sample])))
+        });
+        let variance = |logs: &[f64]| summary::standard_deviation(logs).powi(2) / logs.len() as f64;
+        let gap = summary::mean(&one) - summary::mean(&other);
+        if gap.abs() > CLEAR_DIFFERENCE * (variance(&one) + variance(&other)).sqrt() {
+            let (higher, lower) = if gap > 0.0 { (0, 1) } else { (1, 0) };
+            lower_to(reads, &members[higher], &members[lower], seed.child(feature as u64))?;
+        }
+    }
+    Ok(reads.transposed())
+}
+
+/// Rarefies one feature's reads in the `higher` samples until their mean logarithm is that of the `lower`.
+fn lower_to(
+    reads: &mut [f64],
+    higher: &[usize],
+    lower: &[usize],
+    seed: Seed,
+) -> Result<(), ProportionError> {
+    let select = |samples: &[usize]| Vec::from_iter(samples.iter().map(|&sample| reads[sample]));
+    let level = |reads: &[f64]| summary::sum_by(reads, log_reads) / reads.len() as f64;
+    let goal = level(&select(lower));
+    // As one row, whose reads are drawn from all its samples.
+    let mut row = CountTable::with_numbered_ids(Matrix::from_rows([select(higher)])?)?;
+    for round in 0..ROUNDS {
+        let present = row.occurrences().iter().sum::<usize>().max(1) as f64 / higher.len() as f64;
+        let kept = ((goal - level(row.values().values())) / present).exp();
+        row = thin(&row, &[(kept * row.depths()[0]).round() as u64], seed.child(round))?;
+    }
+    higher.iter().zip(row.values().values()).for_each(|(&sample, &kept)| reads[sample] = kept);
+    Ok(())
+}
