@@ -144,7 +144,8 @@ fn write_square(
     samples: &[String],
     distances: &DistanceMatrix,
 ) -> io::Result<()> {
-    Tsv::write(sink, ["sample"].into_iter().chain(samples.iter().map(String::as_str)), |tsv| {
+    // scikit-bio and QIIME 2 need the corner cell to be empty.
+    Tsv::write(sink, [""].into_iter().chain(samples.iter().map(String::as_str)), |tsv| {
         samples.iter().enumerate().try_for_each(|(one, id)| {
             tsv.row(
                 [Cell::Text(id)]

@@ -51,7 +51,21 @@ fn for_reading(error: &ReadError) -> Option<&'static str> {
         Problem::NoMetadata => "pass --metadata",
         Problem::NoRank(_) => "see --taxonomy and --rank",
         Problem::StrayWords { .. } => {
-            "if an outcome's values are all labels, pass --outcome-type categorical"
+            "list the texts that mean no value with --missing, or if all values are labels, name the column with --categorical"
+        }
+        Problem::MaybeMissing { .. } => {
+            "list them with --missing, as in --missing 'NA,-'; with --missing NA the mark is a label"
+        }
+        Problem::AmbiguousLabels { .. } => {
+            "pass --labels exact to keep them apart, or --labels fold to merge them"
+        }
+        Problem::ConflictingKinds(_) => "see --categorical and --numeric",
+        Problem::AmbiguousIdColumn(_) | Problem::ShortHeader(_) => "name it with --id-column",
+        Problem::UnknownRanks(_) => {
+            "pass --ranks, as in --ranks domain,supergroup,division,subdivision,class,order,family,genus,species"
+        }
+        Problem::Distances => {
+            "give it to ratiomics test with --distances, and a method such as --method permanova"
         }
         _ => return None,
     })

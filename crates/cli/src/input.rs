@@ -5,20 +5,21 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use ratiomics_core::{CountTable, Seed, Variable};
+use ratiomics_core::{CountTable, Partition, Seed, Variable};
 use ratiomics_io::{
-    Axis, Dataset, DecimalMark, Encoding, Metadata, Rank, ReadOptions, Sources, VariableKind,
+    Axis, Covariate, Dataset, DecimalMark, Encoding, Labels, Metadata, Rank, ReadOptions,
+    STANDARD_INPUT, Sources, VariableKind,
 };
 use ratiomics_transform::Prevalence;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Input")]
 pub struct Input {
-    /// Counts or proportions: delimited text, .xlsx, BIOM, .qza, .h5ad or a 10x folder, gzipped or not
+    /// Counts or proportions: delimited text, .xlsx, BIOM, .qza, .h5ad or a 10x folder, gzipped or not; - is standard input
     #[arg(long, value_name = "FILE", required = true)]
     table: Option<PathBuf>,
 
-    /// One row for each sample, with its ID first, as delimited text or .xlsx [default: any in the table's own file]
+    /// One row for each sample, with its ID, as delimited text or .xlsx [default: any in the table's own file]
     #[arg(long, value_name = "FILE")]
     metadata: Option<PathBuf>,
 
@@ -33,6 +34,30 @@ pub struct Input {
     /// Add up the features of each taxon of this rank
     #[arg(long, value_name = "RANK", ignore_case = true, value_parser = rank_parser())]
     rank: Option<Rank>,
+
+    /// The rank of each step of lineages that do not mark them, such as domain,supergroup,phylum,…
+    #[arg(long, value_name = "RANKS", value_delimiter = ',')]
+    ranks: Vec<String>,
+
+    /// The metadata column that holds the sample IDs [default: the one that matches the table]
+    #[arg(long, value_name = "COLUMN", requires = "metadata")]
+    id_column: Option<String>,
+
+    /// Whether labels that differ only in letter case are the same [default: if they are whole words]
+    #[arg(long, value_name = "RULE")]
+    labels: Option<LabelsFlag>,
+
+    /// Exactly these texts, and the empty cell, mean no value in the metadata [default: NA and its like]
+    #[arg(long, value_name = "TEXTS", value_delimiter = ',', allow_hyphen_values = true)]
+    missing: Option<Vec<String>>,
+
+    /// Read these metadata columns as labels, even if they hold numbers
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    categorical: Vec<String>,
+
+    /// Read these metadata columns as numbers, even if they hold only a few whole ones
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    numeric: Vec<String>,
 
     /// The sheet of a workbook that holds the table [default: the first]
     #[arg(long, value_name = "NAME")]
@@ -70,6 +95,14 @@ enum AxisFlag {
 }
 
 #[derive(Clone, Copy, ValueEnum)]
+enum LabelsFlag {
+    /// They differ, as the genotypes Aa and aa do
+    Exact,
+    /// They are the same
+    Fold,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
 enum MarkFlag {
     Point,
     Comma,
@@ -79,27 +112,37 @@ impl Input {
     /// Reads the study, without the samples that lack a value in one of `columns`. A large sparse
     /// table also loses the features that `filter` would drop.
     pub fn load(&self, columns: &[&str], filter: Prevalence) -> Result<Dataset> {
-        self.load_from(
-            self.table.as_deref().context("--table is needed")?,
-            self.samples_in,
-            columns,
-            filter,
-        )
+        let table = self.table.as_deref().context("--table is needed")?;
+        let sources = Sources { min_prevalence: filter, ..self.sources(table, columns)? };
+        Ok(noted(ratiomics_io::load(&sources, &self.options())?))
     }
 
-    /// [`Input::load`], with a square matrix in place of the table.
+    /// [`Input::load`], with a matrix of distances in place of the table.
     pub fn load_square(&self, matrix: &Path, columns: &[&str]) -> Result<Dataset> {
-        self.load_from(matrix, Some(AxisFlag::Columns), columns, Prevalence::ANY)
+        Ok(noted(ratiomics_io::load_distances(&self.sources(matrix, columns)?, &self.options())?))
     }
 
-    fn load_from(
-        &self,
-        table: &Path,
-        samples_in: Option<AxisFlag>,
-        columns: &[&str],
-        filter: Prevalence,
-    ) -> Result<Dataset> {
-        let options = ReadOptions {
+    fn sources<'a>(&'a self, table: &'a Path, columns: &'a [&'a str]) -> Result<Sources<'a>> {
+        let [metadata, tree, taxonomy] =
+            [&self.metadata, &self.tree, &self.taxonomy].map(Option::as_deref);
+        let paths = [Some(table), metadata, tree, taxonomy].into_iter().flatten();
+        if paths.filter(|&path| path == Path::new(STANDARD_INPUT)).count() > 1 {
+            return Err(crate::bad_usage("only one file can be read from standard input"));
+        }
+        Ok(Sources { metadata, tree, taxonomy, columns, ..Sources::new(table) })
+    }
+
+    fn options(&self) -> ReadOptions {
+        ReadOptions {
+            ranks: self.ranks.clone(),
+            id_column: self.id_column.clone(),
+            labels: self.labels.map(|rule| match rule {
+                LabelsFlag::Exact => Labels::Exact,
+                LabelsFlag::Fold => Labels::Fold,
+            }),
+            missing: self.missing.clone(),
+            categorical: self.categorical.clone(),
+            numeric: self.numeric.clone(),
             rank: self.rank,
             sheet: self.sheet.clone(),
             metadata_sheet: self.metadata_sheet.clone(),
@@ -110,22 +153,11 @@ impl Input {
                 MarkFlag::Point => DecimalMark::Point,
                 MarkFlag::Comma => DecimalMark::Comma,
             }),
-            samples_in: samples_in.map(|axis| match axis {
+            samples_in: self.samples_in.map(|axis| match axis {
                 AxisFlag::Rows => Axis::Rows,
                 AxisFlag::Columns => Axis::Columns,
             }),
-        };
-        let sources = Sources {
-            table,
-            metadata: self.metadata.as_deref(),
-            tree: self.tree.as_deref(),
-            taxonomy: self.taxonomy.as_deref(),
-            columns,
-            min_prevalence: filter,
-        };
-        let dataset = ratiomics_io::load(&sources, &options)?;
-        dataset.notes.iter().for_each(|note| crate::tell("note", note));
-        Ok(dataset)
+        }
     }
 
     pub fn paths(&self) -> Vec<&Path> {
@@ -139,6 +171,11 @@ impl Input {
         .flatten()
         .collect()
     }
+}
+
+fn noted(dataset: Dataset) -> Dataset {
+    dataset.notes.iter().for_each(|note| crate::tell("note", note));
+    dataset
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -158,6 +195,24 @@ pub fn outcome(dataset: &Dataset, column: &str, kind: Option<OutcomeType>) -> Re
         OutcomeType::Continuous => VariableKind::Continuous,
     });
     Ok(metadata(dataset)?.variable(column, kind)?)
+}
+
+/// A column to adjust for. Says how it was read, if its numbers could be codes or amounts.
+pub fn covariate(
+    dataset: &Dataset,
+    column: &str,
+    subjects: Option<&Partition>,
+) -> Result<Variable> {
+    let Covariate { variable, note } = metadata(dataset)?.covariate(column, subjects)?;
+    if let Some(note) = note {
+        let other = if matches!(variable, Variable::Categorical(_)) {
+            "--numeric"
+        } else {
+            "--categorical"
+        };
+        crate::tell("note", format_args!("{note}; {other} changes that"));
+    }
+    Ok(variable)
 }
 
 #[derive(clap::Args)]
@@ -189,7 +244,7 @@ pub fn find_reference(filtered: &CountTable, name: &str) -> Result<usize> {
 }
 
 pub fn parse_prevalence(text: &str) -> Result<Prevalence> {
-    Ok(Prevalence::new(text.parse().context("expected a share such as 0.1")?)?)
+    Ok(Prevalence::new(text.parse().context("expected a proportion such as 0.1")?)?)
 }
 
 fn rank_parser() -> impl TypedValueParser<Value = Rank> {

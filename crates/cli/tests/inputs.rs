@@ -12,40 +12,41 @@ use flate2::Compression;
 use flate2::write::GzEncoder;
 use ratiomics_testkit::*;
 
+/// A case that has both a result and a refusal allows either.
 fn check(case: &Path) {
     let spec: Value = serde_json::from_slice(&fs::read(case.join("case.json")).unwrap()).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_ratiomics"));
-    let output = command
-        .arg("inspect")
+    let output = Command::new(env!("CARGO_BIN_EXE_ratiomics"))
+        .arg(spec["command"].as_str().unwrap_or("inspect"))
         .args(strings(&spec["args"]))
         .arg("--json")
         .current_dir(case)
         .output()
         .unwrap();
-    let message = format!("{}: {}", case.display(), String::from_utf8_lossy(&output.stderr));
-    if spec["refuse"].is_array() {
-        assert!(
-            output.status.code() == Some(1)
-                && strings(&spec["refuse"]).iter().all(|word| message
-                    .split_once("error")
-                    .unwrap()
-                    .1
-                    .contains(word)),
-            "{message}"
-        );
-        return;
+    let said = String::from_utf8_lossy(&output.stderr);
+    let message = format!("{}: {said}", case.display());
+    if output.status.success() {
+        assert!(spec["expect"].is_object(), "not refused: {message}");
+        assert_holds(&serde_json::from_slice(&output.stdout).unwrap(), &spec["expect"], &message);
+    } else {
+        assert!(output.status.code() == Some(1) && spec["refuse"].is_array(), "{message}");
+        let error = said.split_once("error:").unwrap().1;
+        assert!(strings(&spec["refuse"]).iter().all(|word| error.contains(word)), "{message}");
     }
-    assert!(output.status.success(), "{message}");
-    let found: Value = serde_json::from_slice(&output.stdout).unwrap();
-    for (key, expected) in spec["expect"].as_object().unwrap() {
-        match key.as_str() {
-            "total" => assert_close(number(&found[key]), number(expected), 1e-6),
-            "sample_totals" => {
-                expected.as_object().unwrap().iter().for_each(|(id, total)| {
-                    assert_close(number(&found[key][id]), number(total), 1e-6)
-                })
-            }
-            _ => assert_eq!(found[key], *expected, "{key} of {message}"),
+}
+
+/// Every key that is `expected` is found, with its value. There must be no further groups.
+fn assert_holds(found: &Value, expected: &Value, message: &str) {
+    for (key, expected) in expected.as_object().unwrap() {
+        let found = &found[key];
+        if expected.is_object() && key != "groups" {
+            assert_holds(found, expected, message);
+        } else if let (Some(found), Some(expected)) = (found.as_f64(), expected.as_f64()) {
+            assert!(
+                (found - expected).abs() <= 1e-6 * expected.abs(),
+                "{key} is {found} in {message}"
+            );
+        } else {
+            assert_eq!(found, expected, "{key} in {message}");
         }
     }
 }
@@ -57,7 +58,7 @@ fn check_all(folder: &Path) -> usize {
 
 #[test]
 fn every_case_gives_its_result() {
-    assert!(check_all(&fixture("inputs")) > 50);
+    assert!(check_all(&fixture("inputs")) > 120);
 }
 
 #[test]
@@ -173,6 +174,11 @@ fn a_sparse_table_too_large_to_be_dense_is_filtered_first() {
     folder.refuses("transform --table .", &["40000 by 40000", "--min-prevalence"]);
 }
 
+fn gzip(bytes: &[u8]) -> Vec<u8> {
+    let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
+    encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap()
+}
+
 #[test]
 fn declared_sizes_nesting_and_bombs_are_refused() {
     let folder = Folder::new();
@@ -194,10 +200,6 @@ fn declared_sizes_nesting_and_bombs_are_refused() {
     biom("[1,1]", &"[".repeat(100_000));
     folder.refuses("inspect --table table.biom", &["recursion limit"]);
 
-    let gzip = |bytes: &[u8]| {
-        let mut encoder = GzEncoder::new(Vec::new(), Compression::best());
-        encoder.write_all(bytes).and_then(|()| encoder.finish()).unwrap()
-    };
     fs::write(folder.path("bomb.gz"), gzip(&vec![b'0'; 1 << 20]).repeat(5000)).unwrap();
     folder.refuses("inspect --table bomb.gz", &["bomb.gz", "400 times its size"]);
     fs::write(
@@ -209,4 +211,81 @@ fn declared_sizes_nesting_and_bombs_are_refused() {
     fs::write(folder.path("members.gz"), [gzip(b"id\tS1\nf\t1\n"), gzip(b"g\t2\n")].concat())
         .unwrap();
     assert_eq!(folder.json("inspect --table members.gz")["total"], 3.0);
+}
+
+#[test]
+fn an_endless_row_is_refused() {
+    let folder = Folder::new();
+    fs::write(folder.path("tabs.gz"), gzip(&vec![b'\t'; 1 << 20]).repeat(1000)).unwrap();
+    folder.refuses("inspect --table tabs.gz", &["400 times its size"]);
+    folder.write("wide.tsv", &"\t".repeat(ratiomics_io::limits::MOST_COLUMNS));
+    folder.refuses("inspect --table wide.tsv", &["line 1", "cells"]);
+    folder.refuses("inspect --table table.tsv --metadata wide.tsv", &["wide.tsv", "cells"]);
+    folder.refuses("inspect --table table.tsv --tree tabs.gz", &["400 times its size"]);
+}
+
+#[test]
+fn a_table_is_read_from_standard_input() {
+    let piped = |file: &str| {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_ratiomics"));
+        command
+            .args(["inspect", "--table", "-", "--json"])
+            .stdin(fs::File::open(fixture(file)).unwrap());
+        command.output().unwrap()
+    };
+    let total =
+        |file| serde_json::from_slice::<Value>(&piped(file).stdout).unwrap()["total"].clone();
+    let folder = Folder::new();
+    assert_eq!(total("throat/table.tsv"), folder.json("inspect --table table.tsv")["total"]);
+    assert_eq!(total("inputs/biom-slash-h5/table.biom"), 130.0);
+    let refusal = piped("inputs/refuse-htseq-no-header/c.tsv").stderr;
+    assert!(String::from_utf8_lossy(&refusal).contains("standard input, line 1"));
+    assert_eq!(folder.run("inspect --table - --metadata -").status.code(), Some(2));
+}
+
+/// A folder with the files of a case.
+fn copy_of(case: &str) -> Folder {
+    let folder = Folder::new();
+    for entry in fs::read_dir(fixture("inputs").join(case)).unwrap().map(Result::unwrap) {
+        fs::copy(entry.path(), folder.path(entry.file_name().to_str().unwrap())).unwrap();
+    }
+    folder
+}
+
+#[test]
+fn the_flag_that_a_refusal_names_gives_the_right_result() {
+    for (case, flags) in [
+        ("labels-genotypes-by-case", "--labels exact"),
+        ("subjects-differ-by-case", "--labels exact"),
+        ("missing-dot-dash", "--missing -,.,?"),
+        ("covariate-labels-mostly-numbers", "--categorical run"),
+        (
+            "lineage-pr2-nine-ranks",
+            "--ranks domain,supergroup,division,subdivision,class,order,family,genus,species",
+        ),
+        (
+            "unmarked-lineage-ids-rank",
+            "--ranks domain,kingdom,phylum,class,order,family,genus,species",
+        ),
+    ] {
+        let folder = copy_of(case);
+        let spec: Value = serde_json::from_str(&folder.read("case.json")).unwrap();
+        let command = spec["command"].as_str().unwrap_or("inspect");
+        let found = folder.json(&format!("{command} {} {flags}", strings(&spec["args"]).join(" ")));
+        assert_holds(&found, &spec["expect"], case);
+    }
+}
+
+#[test]
+fn numeric_makes_numbered_batches_a_straight_line() {
+    let found = copy_of("numeric-batch-covariate").json(
+        "test --table table.tsv --metadata metadata.tsv --outcome group --method permanova \
+         --distance bray --permutations 9 --rarefy never --covariates batch --numeric batch",
+    );
+    assert_close(number(&found["statistic"]), 2.54, 0.005);
+}
+
+#[test]
+fn written_distances_have_an_empty_corner() {
+    assert!(Folder::new().stdout("distance --table table.tsv --distance bray").starts_with('\t'));
 }

@@ -83,3 +83,12 @@ fn refuses_flags_that_would_be_ignored_and_spares_its_template() {
     folder.refuses("simulate --table table.tsv --out s", &["--tree"]);
     folder.refuses("simulate --table table.tsv --tree tree.nwk --out .", &["is an input"]);
 }
+
+#[test]
+fn refuses_a_scenario_that_does_not_fit_in_memory() {
+    let folder = Folder::new();
+    for flags in ["spread", "sparse-clr", "dirichlet --samples 100000", "linear --samples 100000"] {
+        let command = format!("simulate --features 100000 --out s --scenario {flags}");
+        folder.refuses(&command, &["GB of memory", "(see --"]);
+    }
+}

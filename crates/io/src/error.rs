@@ -4,8 +4,11 @@ use std::path::{Path, PathBuf};
 use ratiomics_core::DataError;
 use ratiomics_phylo::{NewickError, TreeError};
 
-use crate::Part;
 use crate::limits::{MOST_CELLS, MOST_EXPANSION};
+use crate::{DropReason, Part};
+
+/// The path that stands for standard input.
+pub const STANDARD_INPUT: &str = "-";
 
 /// A [`Problem`] and its place.
 #[derive(Debug, thiserror::Error)]
@@ -39,7 +42,9 @@ impl ReadError {
 impl fmt::Display for ReadError {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         let line = self.line.map(|line| format!(", line {line}")).unwrap_or_default();
-        write!(formatter, "{}{line}: {}", self.path.display(), self.problem)
+        let is_piped = self.path == Path::new(STANDARD_INPUT);
+        let file = if is_piped { Path::new("standard input") } else { &self.path };
+        write!(formatter, "{}{line}: {}", file.display(), self.problem)
     }
 }
 
@@ -115,7 +120,7 @@ pub enum Problem {
     NoTable,
     #[error(
         "row {id:?} has {found} cells, but the header has {expected}; \
-         complete or remove the row, and quote any text that contains the separator"
+         name every column, that of the IDs too, complete or remove the row, and quote any text that contains the separator"
     )]
     Ragged { id: String, found: usize, expected: usize },
     #[error("a quotation mark is never closed, and swallows the rows below; close or remove it")]
@@ -166,11 +171,47 @@ pub enum Problem {
     MissingValue { sample: String, column: String },
     #[error(
         "column {column:?} holds numbers, but also {words}; \
-         correct those, or write NA where the value is unknown"
+         correct those, say that they mean no value, or say that the column holds labels"
     )]
     StrayWords { column: String, words: String },
+    #[error(
+        "column {column:?} holds {mark:?}, which may be a label or may mean no value; say which texts mean no value"
+    )]
+    MaybeMissing { column: String, mark: String },
+    #[error(
+        "column {column:?} holds {spellings}, which differ only in letter case; say whether they are the same"
+    )]
+    AmbiguousLabels { column: String, spellings: String },
+    #[error("column {0:?} is said to hold both labels and numbers; choose one")]
+    ConflictingKinds(String),
+    #[error("cannot tell which column holds the sample IDs: {0}; name the one that does")]
+    AmbiguousIdColumn(String),
+    #[error(
+        "every row has one cell more than the header, and it is empty, so {0:?} may name the first \
+         column or the second; give every column a name, or name the column of the IDs"
+    )]
+    ShortHeader(String),
+    #[error(
+        "the header seems to be missing, since the first row is {0:?} and numbers; add a row of \
+         sample IDs, or if this is that row, call its first cell id"
+    )]
+    NoHeader(String),
+    #[error("this is a matrix of distances between samples, not a table of abundances")]
+    Distances,
+    #[error(
+        "the lineages do not mark their ranks, and {0:?} does not run kingdom, phylum, class, order, \
+         family, genus, species; name the rank of each step"
+    )]
+    UnknownRanks(String),
+    #[error(
+        "the tips are numbered as in MetaPhlAn 4's trees, but the table has no t__SGB rows; \
+         give the profiles with all their ranks"
+    )]
+    NoGenomeBins,
+    #[error("{what} has over {most} {unit}, which no real study needs; {remedy}")]
+    OverLimit { what: &'static str, most: u64, unit: &'static str, remedy: &'static str },
     #[error("no sample is left: the first, {sample:?}, {reason}, and all others were dropped too")]
-    NoSampleLeft { sample: String, reason: crate::DropReason },
+    NoSampleLeft { sample: String, reason: DropReason },
     #[error(transparent)]
     Newick(#[from] NewickError),
     #[error(transparent)]
@@ -180,8 +221,52 @@ pub enum Problem {
 }
 
 impl Problem {
+    pub(crate) const NO_LAYERS: Self =
+        Self::Foreign("not an AnnData file, so it has no layers; name none");
+
+    pub(crate) fn long_row(most: u64, unit: &'static str) -> Self {
+        let remedy = "check that this is the right file, and that it has kept its line ends";
+        Self::OverLimit { what: "a row", most, unit, remedy }
+    }
+
     pub(crate) fn damaged(format: &'static str, cause: impl fmt::Display) -> Self {
         Self::Damaged { format, cause: shorten(&cause.to_string()) }
+    }
+}
+
+impl Part {
+    pub(crate) fn plural(self) -> &'static str {
+        match self {
+            Self::Sheet | Self::MetadataSheet => "sheets",
+            Self::Label => "labels",
+            Self::Layer => "layers",
+        }
+    }
+
+    /// The choice called `wanted`, in any letter case if none is called exactly that.
+    pub(crate) fn find<'a>(
+        self,
+        wanted: &str,
+        choices: &'a [String],
+    ) -> Result<&'a String, Problem> {
+        let alike = || {
+            choices.iter().find(|name| {
+                self != Self::Label && name.trim().to_lowercase() == wanted.trim().to_lowercase()
+            })
+        };
+        choices
+            .iter()
+            .find(|name| *name == wanted)
+            .or_else(alike)
+            .ok_or_else(|| self.choose(format!("there is no {wanted:?}"), choices))
+    }
+
+    pub(crate) fn choose(self, cause: String, choices: &[String]) -> Problem {
+        Problem::Choose {
+            cause,
+            part: self,
+            choices: if choices.is_empty() { "(none)".into() } else { excerpt(choices, 20) },
+        }
     }
 }
 

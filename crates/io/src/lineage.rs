@@ -1,58 +1,64 @@
-//! Lineages as Greengenes, SILVA, GTDB, UNITE, mothur and MetaPhlAn write them.
+//! Lineages as Greengenes, SILVA, GTDB, UNITE, mothur, SINTAX, Kraken and MetaPhlAn write them.
 
-use crate::number::is_missing;
+use crate::Rank;
+use crate::missing::is_missing;
 
-/// A taxonomic rank.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-#[allow(missing_docs, reason = "each is the rank of that name")]
-pub enum Rank {
-    Kingdom,
-    Phylum,
-    Class,
-    Order,
-    Family,
-    Genus,
-    Species,
+/// One taxon of a lineage.
+#[derive(Clone, Copy)]
+pub(crate) struct Step<'a> {
+    /// Such as the `g` of `g__Blautia`.
+    pub mark: Option<&'a str>,
+    pub name: &'a str,
 }
 
-impl Rank {
-    /// From the widest to the finest.
-    pub const ALL: [Self; 7] = [
-        Self::Kingdom,
-        Self::Phylum,
-        Self::Class,
-        Self::Order,
-        Self::Family,
-        Self::Genus,
-        Self::Species,
-    ];
-
-    /// Its name, in lower case.
-    pub fn name(self) -> &'static str {
-        ["kingdom", "phylum", "class", "order", "family", "genus", "species"][self as usize]
-    }
-
-    /// The rank of this name, in any letter case. A domain counts as a kingdom.
-    pub fn named(name: &str) -> Option<Self> {
-        let name = name.to_lowercase();
-        let name =
-            if ["domain", "superkingdom"].contains(&name.as_str()) { "kingdom" } else { &name };
-        Self::ALL.into_iter().find(|rank| rank.name() == name)
-    }
-
-    /// Splits `g__Name`, or SILVA's `D_5__Name`. A prefix of another rank, such as `t__`, gives none.
-    pub(crate) fn split_prefix(step: &str) -> Option<(Option<Self>, &str)> {
-        let (prefix, name) = step.split_once("__")?;
-        let rank = match prefix.strip_prefix("D_").and_then(|number| number.parse::<usize>().ok()) {
-            Some(number) => Self::ALL.get(number).copied(),
-            None if ["d", "sk"].contains(&prefix) => Some(Self::Kingdom),
-            None if prefix.len() == 1 => {
-                Self::ALL.into_iter().find(|rank| rank.name().starts_with(prefix))
-            }
-            None => return None,
+impl<'a> Step<'a> {
+    /// Splits `text` where `joint` follows a mark.
+    fn new(text: &'a str, joint: &str) -> Self {
+        let is_mark = |mark: &str| {
+            matches!(mark.as_bytes(), [letter] if letter.is_ascii_alphabetic())
+                || mark == "sk"
+                || mark.strip_prefix("D_").is_some_and(|number| number.parse::<u8>().is_ok())
         };
-        Some((rank, name))
+        match text.split_once(joint).filter(|(mark, _)| is_mark(mark)) {
+            Some((mark, name)) => Self { mark: Some(mark), name },
+            None => Self { mark: None, name: text },
+        }
     }
+
+    pub fn rank(self) -> Option<Rank> {
+        Rank::marked(self.mark?)
+    }
+
+    /// Whether it stands above the domains.
+    pub fn is_root(self) -> bool {
+        ["root", "cellular organisms", "cellular_organisms", "biota"]
+            .iter()
+            .any(|root| self.name.eq_ignore_ascii_case(root))
+    }
+}
+
+/// The steps of a lineage, from the widest.
+pub(crate) fn steps(text: &str) -> impl Iterator<Item = Step<'_>> + Clone {
+    let text = text.trim_start_matches("tax=").trim_end_matches([';', ' ']);
+    let (separators, joint): (&[char], _) = match text.as_bytes() {
+        [b'd' | b'k', b':', ..] => (&[',', ';'], ":"),
+        // Older Kraken tools have one underscore.
+        [b'd' | b'k', b'_', b'A'..=b'Z', ..] => (&[';', '|'], "_"),
+        _ => (&[';', '|'], "__"),
+    };
+    text.split(separators).map(move |step| Step::new(step.trim(), joint))
+}
+
+/// Whether `text` is a lineage that marks its ranks.
+pub(crate) fn is_marked(text: &str) -> bool {
+    // Most IDs are settled without being split.
+    text.contains(['_', ':'])
+        && steps(text).find(|step| !step.is_root()).is_some_and(|step| step.rank().is_some())
+}
+
+/// Whether `text` is a lineage, marked or not.
+pub(crate) fn is_lineage(text: &str) -> bool {
+    text.contains([';', '|']) || is_marked(text)
 }
 
 /// The name at each rank, empty where it is unknown.
@@ -60,23 +66,24 @@ impl Rank {
 pub(crate) struct Lineage([String; 7]);
 
 impl Lineage {
-    /// Reads steps separated by `;` or `|`. Those without a prefix are taken to start at the kingdom.
+    /// Steps without a mark are taken to start at the kingdom.
     pub fn parse(text: &str) -> Self {
-        let steps = text
-            .split([';', '|'])
-            .map(str::trim)
-            .skip_while(|step| step.eq_ignore_ascii_case("root"));
-        let ranked = |(place, step)| {
-            Rank::split_prefix(step).unwrap_or((Rank::ALL.get(place).copied(), step))
+        let rank = |place: usize, step: Step| match step.mark {
+            Some(_) => step.rank(),
+            None => Rank::ALL.get(place).copied(),
         };
-        Self::of(steps.enumerate().map(ranked).filter_map(|(rank, name)| Some((rank?, name))))
+        let steps = steps(text).skip_while(|step| step.is_root()).enumerate();
+        Self::of(steps.filter_map(|(place, step)| Some((rank(place, step)?, step.name))))
     }
 
+    /// Of two known names for one rank, such as a domain and a kingdom, the later counts.
     pub fn of<'a>(names: impl IntoIterator<Item = (Rank, &'a str)>) -> Self {
         let mut lineage = Self::default();
         for (rank, name) in names {
-            lineage.0[rank as usize] =
-                known(Rank::split_prefix(name).map_or(name, |(_, name)| name)).into();
+            let name = known(Step::new(name, "__").name);
+            if !name.is_empty() {
+                lineage.0[rank as usize] = name.into();
+            }
         }
         // Greengenes and DADA2 give a species without its genus.
         if let [.., genus, species] = &mut lineage.0
@@ -119,17 +126,18 @@ impl Lineage {
     }
 }
 
-/// The name without mothur's confidence, or nothing if it only says that the taxon is unknown.
-fn known(name: &str) -> &str {
+/// The name without a classifier's confidence, or nothing if it only says that the taxon is unknown.
+pub(crate) fn known(name: &str) -> &str {
     let confidence = name.strip_suffix(')').and_then(|rest| rest.rsplit_once('('));
     let name = confidence
         .filter(|(_, number)| number.parse::<f64>().is_ok())
         .map_or(name, |(name, _)| name)
         .trim();
-    let lower = name.to_lowercase();
+    let lower = name.to_lowercase().replace('_', " ");
     let is_unknown = is_missing(name)
-        || ["__", "none", "other", "metagenome"].contains(&lower.as_str())
-        || lower.ends_with("_unclassified")
+        || !name.contains(char::is_alphanumeric)
+        || ["none", "other", "ambiguous taxa", "no hit", "no blast hit"].contains(&lower.as_str())
+        || [" unclassified", "incertae sedis", "metagenome"].iter().any(|end| lower.ends_with(end))
         || ["unclassified", "unassigned", "uncultured", "unidentified", "unknown"]
             .iter()
             .any(|word| lower.starts_with(word));
@@ -148,6 +156,9 @@ mod tests {
             "D_0__Bacteria;D_1__Firmicutes;D_2__uncultured bacterium",
             "d__Bacteria|p__Firmicutes|t__SGB1",
             "Bacteria;Firmicutes;NA;__",
+            "cellular organisms; Bacteria; Firmicutes; ?; Incertae Sedis; Ambiguous_taxa",
+            "d:Bacteria(1.0000),p:Firmicutes(0.9800)",
+            "d_Bacteria|p_Firmicutes",
         ] {
             assert_eq!(Lineage::parse(text).finest(), Some((Rank::Phylum, "Firmicutes")), "{text}");
         }

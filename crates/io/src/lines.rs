@@ -1,27 +1,39 @@
 //! Splitting text at its separator, whichever that is.
 
 use std::cmp::Reverse;
-use std::io::{BufRead, Cursor, Read};
+use std::io::{BufRead, Cursor, Read, Take};
 use std::path::{Path, PathBuf};
 
 use csv::{ReaderBuilder, Terminator};
 
-use crate::text::{PREVIEW_LINES, Row, most_common};
+use crate::limits::{MOST_COLUMNS, MOST_ROW_BYTES};
+use crate::row::{PREVIEW_LINES, Row, has_previewed_enough, most_common};
 use crate::{Problem, ReadError};
 
 /// The rows of delimited text.
 pub(crate) struct Lines {
     path: PathBuf,
     pub separator: u8,
-    reader: csv::Reader<Box<dyn Read>>,
+    reader: csv::Reader<Take<Box<dyn Read>>>,
     line_end: u8,
 }
 
 impl Lines {
     pub fn new(mut text: Box<dyn BufRead>, path: &Path) -> Result<Self, ReadError> {
         let (fail, mut preview) = (|error| ReadError::new(path, error), Vec::new());
-        for _ in 0..PREVIEW_LINES {
-            text.read_until(b'\n', &mut preview).map_err(fail)?;
+        for line in 1..=PREVIEW_LINES {
+            let length =
+                text.by_ref().take(MOST_ROW_BYTES).read_until(b'\n', &mut preview).map_err(fail)?;
+            // Lines may also end in a carriage return alone.
+            if length as u64 == MOST_ROW_BYTES
+                && !preview[preview.len() - length..].contains(&b'\r')
+            {
+                let problem = Problem::long_row(MOST_ROW_BYTES, "bytes");
+                return Err(ReadError::at(path, line as u64, problem));
+            }
+            if length as u64 == MOST_ROW_BYTES || has_previewed_enough(line, preview.len()) {
+                break;
+            }
         }
         if preview.contains(&0) {
             return Err(ReadError::new(path, Problem::NotUtf8));
@@ -37,15 +49,24 @@ impl Lines {
         Ok(Self {
             path: path.into(),
             separator,
-            reader: splitter(separator, line_end).from_reader(text),
+            reader: splitter(separator, line_end).from_reader(text.take(0)),
             line_end,
         })
     }
 
     pub fn read(&mut self, row: &mut Row) -> Result<bool, ReadError> {
+        self.reader.get_mut().set_limit(MOST_ROW_BYTES);
         let found = self.reader.read_record(&mut row.record);
         let after = self.reader.position();
         row.line = if self.line_end == b'\n' { after.line() - 1 } else { after.record() };
+        let too_long =
+            |most, unit| ReadError::at(&self.path, row.line, Problem::long_row(most, unit));
+        if self.reader.get_ref().limit() == 0 {
+            return Err(too_long(MOST_ROW_BYTES, "bytes"));
+        }
+        if row.len() > MOST_COLUMNS {
+            return Err(too_long(MOST_COLUMNS as u64, "cells"));
+        }
         let found = found.map_err(|error| match error.into_kind() {
             csv::ErrorKind::Io(error) => ReadError::new(&self.path, error),
             _ => ReadError::at(&self.path, row.line, Problem::NotUtf8),
@@ -89,6 +110,14 @@ fn splitter(separator: u8, line_end: u8) -> ReaderBuilder {
 
 /// The separator that gives the most rows one width. Spaces are tried last, since names hold them.
 fn find_separator(preview: &[u8], line_end: u8) -> u8 {
+    // Rows of tabs may differ in width, as QIIME 2's and mothur's do, and hold commas as well.
+    let lines = preview.split(|&byte| byte == line_end).take(PREVIEW_LINES);
+    let lines = lines.filter(|line| !line.trim_ascii().is_empty() && !line.starts_with(b"#"));
+    let is_everywhere = |separator| lines.clone().all(|line| line.contains(&separator));
+    if is_everywhere(b'\t') && !is_everywhere(b',') && !is_everywhere(b';') {
+        return b'\t';
+    }
+
     let regular_rows = |separator| {
         let records = splitter(separator, line_end).from_reader(preview).into_byte_records();
         let widths =

@@ -6,20 +6,22 @@ use ratiomics_core::CountTable;
 use ratiomics_phylo::Tree;
 use ratiomics_transform::Prevalence;
 
-use crate::formats::read_table;
-use crate::join::{Matches, find_id_column, find_samples, match_samples};
+use crate::axes::Axes;
+use crate::formats::{read_distances, read_metadata, read_table, read_taxonomy};
+use crate::join::{Matches, match_samples};
 use crate::limits::FILTERED_ABOVE;
 use crate::raw::RawTable;
-use crate::tree::read_tree;
+use crate::source::read_text;
 use crate::values::Values;
 use crate::{
     Axis, Census, DropReason, DroppedSample, Metadata, Problem, ReadError, ReadOptions, Taxonomy,
+    clades, extras, tree,
 };
 
 /// The files of a study, and what the analysis needs of them.
 #[derive(Clone, Copy, Debug)]
 pub struct Sources<'a> {
-    /// The count table, or a 10x folder.
+    /// The count table, a 10x folder, or [`crate::STANDARD_INPUT`].
     pub table: &'a Path,
     /// The sample metadata. By default, any that the table's own file holds.
     pub metadata: Option<&'a Path>,
@@ -29,7 +31,7 @@ pub struct Sources<'a> {
     pub taxonomy: Option<&'a Path>,
     /// The metadata columns that the analysis needs. Samples that lack a value in one are dropped.
     pub columns: &'a [&'a str],
-    /// The analysis drops the features that are in less than this share of the samples. A sparse
+    /// The analysis drops the features that are in less than this proportion of the samples. A sparse
     /// table of over [`FILTERED_ABOVE`] cells loses them before it is made dense.
     pub min_prevalence: Prevalence,
 }
@@ -71,46 +73,112 @@ pub struct Dataset {
 
 /// Reads and joins the files of a study.
 pub fn load(sources: &Sources, options: &ReadOptions) -> Result<Dataset, ReadError> {
-    let in_table = |problem: Problem| ReadError::new(sources.table, problem);
+    let blame =
+        |file: Option<&Path>, problem| ReadError::new(file.unwrap_or(sources.table), problem);
     let mut notes = Vec::new();
-    let mut raw = read_table(sources.table, options, &mut notes)?;
-    let (metadata, samples_in) = match sources.metadata {
-        Some(path) => {
-            let mut metadata = Metadata::read(path, options)?;
-            let id_column = find_id_column(&metadata, &raw);
-            if id_column > 0 {
-                notes.push(format!(
-                    "took the sample IDs from metadata column {:?}",
-                    metadata.columns()[id_column]
-                ));
-            }
-            metadata.identify_by(id_column)?;
-            let samples_in = find_samples(&metadata, &raw, options.samples_in).map_err(in_table)?;
-            (Some(metadata), samples_in)
-        }
-        None => {
-            let samples_in = options.samples_in.or(raw.samples_in).unwrap_or(Axis::Columns);
-            (raw.metadata.take().filter(|_| raw.samples_in == Some(samples_in)), samples_in)
+    let metadata =
+        sources.metadata.map(|path| read_metadata(path, options, &mut notes)).transpose()?;
+    let variables = metadata.as_ref().map_or(&[][..], Metadata::columns);
+    let raw = read_table(sources.table, variables, options, &mut notes)?;
+    if raw.holds_distances() {
+        return Err(blame(None, Problem::Distances));
+    }
+    let (mut raw, metadata) = orient(raw, metadata, sources, options, &mut notes)?;
+
+    extras::leave_out(&mut raw, metadata.as_ref(), &mut notes)
+        .map_err(|problem| blame(None, problem))?;
+    let mut read_tree = |path| {
+        let tree = tree::parse(&read_text(path, &["tree.nwk"], options)?, &mut notes)?;
+        match options.rank {
+            Some(_) => Ok(tree),
+            None => tree::match_genome_bins(&mut raw, tree, &mut notes),
         }
     };
-    if metadata.is_none() && !sources.columns.is_empty() {
-        return Err(in_table(Problem::NoMetadata));
-    }
-    if samples_in == Axis::Columns {
-        raw = raw.transposed();
-    }
-
-    raw.keep_one_rank(options.rank, &mut notes);
+    let tree = sources
+        .tree
+        .map(&mut read_tree)
+        .transpose()
+        .map_err(|problem| blame(sources.tree, problem))?;
+    clades::count_once(&mut raw, options.rank, &mut notes)
+        .map_err(|problem| blame(None, problem))?;
     if let Some(path) = sources.taxonomy {
-        raw.taxonomy = Taxonomy::read(path, &raw.columns, options, &mut notes)?;
+        raw.taxonomy = read_taxonomy(path, &raw.columns, options, &mut notes)?;
     }
-    raw.read_lineages_in_ids();
-    if let Some(rank) = options.rank {
-        raw.aggregate(rank, &mut notes).map_err(|problem| {
-            ReadError::new(sources.taxonomy.unwrap_or(sources.table), problem)
-        })?;
-    }
+    raw.apply_ranks(options, &mut notes).map_err(|problem| blame(sources.taxonomy, problem))?;
 
+    let tree = tree.map(|tree| tree.pruned(&raw.columns)).transpose().map_err(|error| {
+        blame(
+            sources.tree,
+            if options.rank.is_some() { Problem::RankWithTree } else { error.into() },
+        )
+    })?;
+    join(raw, metadata, tree, sources, notes)
+}
+
+/// [`load`] with a matrix of distances as the table: a labelled square, or a square or lower triangle
+/// in PHYLIP's format. Each sample of the matrix is also a feature of the dataset.
+pub fn load_distances(sources: &Sources, options: &ReadOptions) -> Result<Dataset, ReadError> {
+    let (options, mut notes) =
+        (&ReadOptions { samples_in: Some(Axis::Columns), ..options.clone() }, Vec::new());
+    let metadata =
+        sources.metadata.map(|path| read_metadata(path, options, &mut notes)).transpose()?;
+    let raw = read_distances(sources.table, options, &mut notes)?;
+    let (raw, metadata) = orient(raw, metadata, sources, options, &mut notes)?;
+    join(raw, metadata, None, sources, notes)
+}
+
+/// The table with its samples in rows, and the metadata that identifies them.
+fn orient(
+    mut raw: RawTable,
+    mut metadata: Option<Metadata>,
+    sources: &Sources,
+    options: &ReadOptions,
+    notes: &mut Vec<String>,
+) -> Result<(RawTable, Option<Metadata>), ReadError> {
+    let mut samples_in = Ok(options.samples_in.or(raw.samples_in).unwrap_or(Axis::Columns));
+    let mut doubt = raw.doubtful_header.take();
+    if let Some(metadata) = &mut metadata {
+        let axes = Axes::new(&raw, options.samples_in);
+        let column = match &options.id_column {
+            Some(name) => metadata.column(name)?,
+            None => axes.find_id_column(metadata).map_err(|problem| metadata.error(0, problem))?,
+        };
+        if column > 0 && options.id_column.is_none() {
+            notes.push(format!(
+                "took the sample IDs from metadata column {:?}",
+                metadata.columns()[column]
+            ));
+        }
+        metadata.identify_by(column)?;
+        samples_in = axes.find_samples(metadata, column, options.id_column.is_some());
+        doubt.take_if(|(_, corner)| axes.confirms_header(metadata, corner));
+    }
+    if let Some((line, corner)) = doubt {
+        return Err(ReadError::at(sources.table, line, Problem::NoHeader(corner)));
+    }
+    let samples_in = samples_in.map_err(|problem| ReadError::new(sources.table, problem))?;
+
+    let embedded =
+        raw.metadata.take().filter(|_| metadata.is_none() && raw.samples_in == Some(samples_in));
+    let metadata = metadata.or(embedded.map(|own| own.with_options(options)).transpose()?);
+    let names_columns = !(sources.columns.is_empty()
+        && options.categorical.is_empty()
+        && options.numeric.is_empty());
+    if metadata.is_none() && names_columns {
+        return Err(ReadError::new(sources.table, Problem::NoMetadata));
+    }
+    Ok((if samples_in == Axis::Columns { raw.transposed() } else { raw }, metadata))
+}
+
+/// Keeps the samples that the analysis can use.
+fn join(
+    mut raw: RawTable,
+    metadata: Option<Metadata>,
+    tree: Option<Tree>,
+    sources: &Sources,
+    mut notes: Vec<String>,
+) -> Result<Dataset, ReadError> {
+    let in_table = |problem: Problem| ReadError::new(sources.table, problem);
     let mut census = raw.values.census();
     let Matches { is_kept, rows, dropped } =
         match_samples(&raw.rows, &census.depths, metadata.as_ref(), sources.columns)?;
@@ -128,13 +196,14 @@ pub fn load(sources: &Sources, options: &ReadOptions) -> Result<Dataset, ReadErr
         census = raw.values.census();
     }
 
-    let tree =
-        sources.tree.map(|path| read_tree(path, &raw.columns, options, &mut notes)).transpose()?;
     let rare_features = drop_rare(&mut raw, &census, sources.min_prevalence);
     let values = raw.values.into_dense().map_err(in_table)?;
     let table =
         CountTable::new(raw.rows, raw.columns, values).map_err(|error| in_table(error.into()))?;
     let metadata = metadata.map(|metadata| metadata.select(&rows));
+    if let Some(metadata) = &metadata {
+        sources.columns.iter().try_for_each(|name| metadata.describe_labels(name, &mut notes))?;
+    }
     Ok(Dataset {
         table,
         metadata,

@@ -140,12 +140,9 @@ fn without_thousands(text: &str, mark: char) -> Option<String> {
     is_grouped(text, mark).then(|| text.replace(mark, ""))
 }
 
-/// Whether a cell says that its value is unknown. `None` does not: it is a common label.
-pub(crate) fn is_missing(text: &str) -> bool {
-    matches!(
-        text,
-        "" | "NA" | "na" | "N/A" | "n/a" | "#N/A" | "<NA>" | "NaN" | "nan" | "NULL" | "null"
-    )
+/// Whether a cell is a number, with whichever marks.
+pub(crate) fn is_number(cell: &str) -> bool {
+    Numbers::new(None, b'\t').push(cell, 0).is_some()
 }
 
 #[cfg(test)]

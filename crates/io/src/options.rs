@@ -1,6 +1,6 @@
 pub use encoding_rs::Encoding;
 
-use crate::{Problem, Rank, excerpt};
+use crate::Rank;
 
 /// One direction of a table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,40 +33,13 @@ pub enum Part {
     Layer,
 }
 
-impl Part {
-    pub(crate) fn plural(self) -> &'static str {
-        match self {
-            Self::Sheet | Self::MetadataSheet => "sheets",
-            Self::Label => "labels",
-            Self::Layer => "layers",
-        }
-    }
-
-    /// The choice called `wanted`, in any letter case if none is called exactly that.
-    pub(crate) fn find<'a>(
-        self,
-        wanted: &str,
-        choices: &'a [String],
-    ) -> Result<&'a String, Problem> {
-        let alike = || {
-            choices.iter().find(|name| {
-                self != Self::Label && name.trim().to_lowercase() == wanted.trim().to_lowercase()
-            })
-        };
-        choices
-            .iter()
-            .find(|name| *name == wanted)
-            .or_else(alike)
-            .ok_or_else(|| self.choose(format!("there is no {wanted:?}"), choices))
-    }
-
-    pub(crate) fn choose(self, cause: String, choices: &[String]) -> Problem {
-        Problem::Choose {
-            cause,
-            part: self,
-            choices: if choices.is_empty() { "(none)".into() } else { excerpt(choices, 20) },
-        }
-    }
+/// Whether labels that differ only in letter case are the same.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Labels {
+    /// They differ, as the genotypes `Aa` and `aa` do.
+    Exact,
+    /// They are the same.
+    Fold,
 }
 
 /// Answers to what a file may leave open.
@@ -88,4 +61,17 @@ pub struct ReadOptions {
     pub layer: Option<String>,
     /// Adds up the features of each taxon of this rank.
     pub rank: Option<Rank>,
+    /// The rank of each step of the lineages that do not mark them. A name that is no [`Rank`], such
+    /// as `supergroup`, skips its step.
+    pub ranks: Vec<String>,
+    /// The metadata column that holds the sample IDs. By default, the one that matches the table.
+    pub id_column: Option<String>,
+    /// By default `Control` and `control` are the same, and `Aa` beside `aa` is refused.
+    pub labels: Option<Labels>,
+    /// The texts that mean "no value" in the metadata, beside the empty cell. By default, the usual ones.
+    pub missing: Option<Vec<String>>,
+    /// The metadata columns that hold labels, even if those are numbers.
+    pub categorical: Vec<String>,
+    /// The metadata columns that hold numbers, however few.
+    pub numeric: Vec<String>,
 }

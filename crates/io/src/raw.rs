@@ -1,13 +1,13 @@
 //! A table as it stands in its file.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
-use ratiomics_core::DataError;
+use ratiomics_core::{DataError, pairs};
 
 use crate::error::shorten;
-use crate::number::is_missing;
+use crate::missing::is_missing;
 use crate::values::Values;
-use crate::{Axis, Metadata, Problem, Taxonomy};
+use crate::{Axis, Metadata, Problem, Taxonomy, excerpt};
 
 /// A table of which it may not yet be known whether rows or columns are the samples.
 pub(crate) struct RawTable {
@@ -20,6 +20,10 @@ pub(crate) struct RawTable {
     pub taxonomy: Taxonomy,
     /// What the file says of its samples.
     pub metadata: Option<Metadata>,
+    /// Whether MetaPhlAn wrote it.
+    pub is_metaphlan: bool,
+    /// The line and first cell of a header that could as well be a row of counts.
+    pub doubtful_header: Option<(u64, String)>,
 }
 
 impl RawTable {
@@ -38,6 +42,8 @@ impl RawTable {
             samples_in,
             taxonomy: Taxonomy::default(),
             metadata: None,
+            is_metaphlan: false,
+            doubtful_header: None,
         })
     }
 
@@ -79,6 +85,16 @@ impl RawTable {
         }
     }
 
+    /// Whether it has the same IDs on both sides, and is symmetric about a diagonal of zeros.
+    pub fn holds_distances(&self) -> bool {
+        let Values::Dense(matrix) = &self.values else { return false };
+        let is_mirrored = |(i, k)| (matrix[(i, k)] - matrix[(k, i)]).abs() <= 1e-6 * matrix[(i, k)];
+        self.rows.len() > 1
+            && self.rows == self.columns
+            && (0..self.rows.len()).all(|i| matrix[(i, i)] == 0.0)
+            && pairs::all(self.rows.len()).all(is_mirrored)
+    }
+
     pub fn transposed(self) -> Self {
         Self {
             rows: self.columns,
@@ -101,28 +117,12 @@ impl RawTable {
         }
     }
 
-    /// Leaves out a last row or column that sums up the others, as spreadsheets often have.
-    pub fn drop_totals(&mut self, notes: &mut Vec<String>) {
-        for (axis, name) in [(Axis::Rows, "row"), (Axis::Columns, "column")] {
-            let [_, _, .., id] = self.ids(axis) else { continue };
-            if !id.is_empty()
-                && !["total", "sum"].iter().any(|word| id.to_lowercase().contains(word))
-            {
-                continue;
-            }
-            // For each line across, the sum of the rest and the last value.
-            let (last, mut sums) =
-                (self.ids(axis).len() - 1, vec![[0.0; 2]; self.rows.len().max(self.columns.len())]);
-            self.values.for_each(|row, column, value| {
-                let (along, across) =
-                    if axis == Axis::Rows { (row, column) } else { (column, row) };
-                sums[across][usize::from(along == last)] += value;
-            });
-            // Wide enough for percentages that were rounded when saved.
-            if sums.iter().all(|[rest, last]| (rest - last).abs() <= 0.01 * last) {
-                notes.push(format!("left out {name} {id:?}, which sums the others"));
-                self.retain(axis, |place| place != last);
-            }
+    /// Leaves out the rows or columns that are marked, with a note that says `what` they are.
+    pub fn leave_out(&mut self, axis: Axis, marks: &[bool], what: &str, notes: &mut Vec<String>) {
+        if marks.contains(&true) {
+            let ids = self.ids(axis).iter().zip(marks).filter(|(_, is_marked)| **is_marked);
+            notes.push(format!("left out {what}: {}", excerpt(ids.map(|(id, _)| id), 5)));
+            self.retain(axis, |place| !marks[place]);
         }
     }
 }
@@ -134,20 +134,4 @@ pub(crate) fn bad_count(row: &str, column: &str, text: &str, value: Option<f64>)
         None if is_missing(&text) => Problem::MissingCount { row, column, text },
         None => Problem::NotACount { row, column, text },
     }
-}
-
-/// Checks that rows, given with their lines, each have an ID of their own.
-pub(crate) fn check_rows<'a>(
-    ids: impl Iterator<Item = (&'a str, u64)>,
-) -> Result<(), (u64, Problem)> {
-    let mut seen = HashMap::new();
-    for (id, line) in ids {
-        if id.is_empty() {
-            return Err((line, Problem::MissingId("this row".into())));
-        }
-        if let Some(first) = seen.insert(id, line) {
-            return Err((line, Problem::DuplicateRow { id: shorten(id), first }));
-        }
-    }
-    Ok(())
 }

@@ -3,59 +3,79 @@
 use std::collections::VecDeque;
 
 use crate::error::shorten;
-use crate::text::{PREVIEW_LINES, Row, Rows, most_common};
+use crate::header::{self, Corner};
+use crate::row::{PREVIEW_LINES, Row, has_previewed_enough};
+use crate::text::Rows;
 use crate::{Problem, ReadError};
 
 /// The header must come within this many rows.
 const MOST_COMMENTS: usize = 2000;
+/// The bytes in a batch of rows: enough to be worth another thread, and few enough to stay in cache.
+const BATCH_BYTES: usize = 640 << 10;
 
 /// A file past its titles and comments, with every row as wide as the header.
 pub(crate) struct Sheet {
     /// The column names, that of the ID column first.
     pub header: Vec<String>,
     pub header_line: u64,
+    pub corner: Corner,
+    /// The titles and comments above the header.
+    pub preamble: Vec<Row>,
+    /// QIIME 2's rows of `#q2:` that have been passed.
+    pub directives: Vec<Row>,
     pub rows: Rows,
     /// Whether a row may end before the header does.
     pub rows_may_be_short: bool,
-    /// The columns that QIIME 2's row of types calls categorical, once that has been read.
-    pub categorical: Vec<String>,
     /// Rows that were read to find the header.
     waiting: VecDeque<Row>,
 }
 
 impl Sheet {
-    pub fn new(mut rows: Rows) -> Result<Self, ReadError> {
-        let (mut waiting, mut row, mut plain_rows) = (VecDeque::new(), Row::default(), 0);
-        while plain_rows < PREVIEW_LINES && waiting.len() < MOST_COMMENTS && rows.read(&mut row)? {
+    pub fn new(mut rows: Rows, notes: &mut Vec<String>) -> Result<Self, ReadError> {
+        let (mut preview, mut row) = (Vec::new(), Row::default());
+        let (mut plain_rows, mut bytes) = (0, 0);
+        while plain_rows < PREVIEW_LINES
+            && preview.len() < MOST_COMMENTS
+            && !has_previewed_enough(preview.len(), bytes)
+            && rows.read(&mut row)?
+        {
             if row.extent() > 0 {
-                plain_rows += usize::from(!row.first().starts_with('#'));
-                waiting.push_back(row.clone());
+                plain_rows += usize::from(!row.has_hash());
+                bytes += row.size();
+                preview.push(std::mem::take(&mut row));
             }
         }
-        let usual =
-            |width: fn(&Row) -> usize| most_common(waiting.iter().map(width).filter(|&n| n > 1));
-        let (Some(length), Some(extent)) = (usual(Row::len), usual(Row::extent)) else {
+        let Some((place, corner)) = header::find(&preview, rows.separator) else {
             return Err(ReadError::new(&rows.path, Problem::NoTable));
         };
-
-        while let Some(row) = waiting.pop_front()
-            && let Some(next) = waiting.front()
-        {
-            let lacks_corner = lacks_corner(&row, next, length);
-            if lacks_corner || !is_preamble(&row, next, extent) {
-                let corner = lacks_corner.then_some("");
-                let header = corner.into_iter().chain(row.cells().take(row.extent()));
-                return Ok(Self {
-                    header: header.map(String::from).collect(),
-                    header_line: row.line,
-                    rows,
-                    rows_may_be_short: false,
-                    categorical: Vec::new(),
-                    waiting,
-                });
-            }
+        let waiting = VecDeque::from(preview.split_off(place + 1));
+        let row = preview.swap_remove(place);
+        if corner == Corner::ProbablyAbsent {
+            notes.push(format!(
+                "the header of {} is one cell short, as R writes it, so {:?} names the column after the IDs",
+                rows.path.display(),
+                shorten(row.first())
+            ));
         }
-        Err(ReadError::new(&rows.path, Problem::NoTable))
+        let unnamed = matches!(corner, Corner::Absent | Corner::ProbablyAbsent).then_some("");
+        let header = unnamed.into_iter().chain(row.cells().take(row.extent()));
+        Ok(Self {
+            header: header.map(String::from).collect(),
+            header_line: row.line,
+            corner,
+            preamble: preview,
+            directives: Vec::new(),
+            rows,
+            rows_may_be_short: false,
+            waiting,
+        })
+    }
+
+    /// The first rows below the header, without those that may be comments unless all are.
+    pub fn preview(&self) -> Vec<&Row> {
+        let has_plain = self.waiting.iter().any(|row| !row.has_hash());
+        let is_shown = |row: &&Row| !(has_plain && row.has_hash()) && row.extent() > 1;
+        self.waiting.iter().filter(is_shown).collect()
     }
 
     /// For a file that turns out to have no header.
@@ -73,16 +93,11 @@ impl Sheet {
             }
             let (id, extent, expected) = (row.first(), row.extent(), self.header.len());
             let fits = extent <= expected && (expected <= row.len() || self.rows_may_be_short);
-            if id == "#q2:types" {
-                let declared = self
-                    .header
-                    .iter()
-                    .zip(row.cells())
-                    .filter(|(_, kind)| kind.eq_ignore_ascii_case("categorical"));
-                self.categorical = declared.map(|(name, _)| name.clone()).collect();
+            if id.starts_with("#q2:") {
+                self.directives.push(row.clone());
+                continue;
             }
-            let is_comment =
-                id.starts_with("#q2:") || id.starts_with('#') && (extent == 1 || !fits);
+            let is_comment = id.starts_with('#') && (extent == 1 || !fits || row.len() < expected);
             if extent == 0 || is_comment {
                 continue;
             }
@@ -94,14 +109,15 @@ impl Sheet {
         }
     }
 
-    /// Overwrites `batch` with up to `size` rows.
-    pub fn read_batch(&mut self, batch: &mut Vec<Row>, size: usize) -> Result<(), ReadError> {
-        let mut count = 0;
-        while count < size {
+    /// Overwrites `batch` with the next rows, of which there are none at the end.
+    pub fn read_batch(&mut self, batch: &mut Vec<Row>) -> Result<(), ReadError> {
+        let (mut count, mut bytes) = (0, 0);
+        while bytes < BATCH_BYTES {
             batch.resize_with(batch.len().max(count + 1), Row::default);
             if !self.read(&mut batch[count])? {
                 break;
             }
+            bytes += batch[count].size();
             count += 1;
         }
         batch.truncate(count);
@@ -111,24 +127,4 @@ impl Sheet {
     pub fn error(&self, line: u64, problem: Problem) -> ReadError {
         ReadError::at(&self.rows.path, line, problem)
     }
-}
-
-/// Whether `row` is a header as R writes it, with no name above the IDs.
-fn lacks_corner(row: &Row, next: &Row, usual_length: usize) -> bool {
-    let is_prose = row.len() <= 2 && row.cells().any(|cell| cell.contains([' ', '#', '=']));
-    row.len() + 1 == usual_length
-        && row.filled() == row.len()
-        && next.extent() == usual_length
-        && next.line == row.line + 1
-        && !row.first().starts_with('#')
-        && !is_prose
-}
-
-/// Whether `row` is a title or a comment above the header. A header may start with `#` too.
-fn is_preamble(row: &Row, next: &Row, usual_extent: usize) -> bool {
-    let filled = row.filled() + usize::from(row.first().is_empty());
-    let is_short = filled < usual_extent;
-    let is_comment = row.first().starts_with('#') && is_short
-        || row.first().starts_with("# ") && usual_extent <= 3;
-    is_comment || 2 * filled <= usual_extent || is_short && next.line > row.line + 1
 }

@@ -9,8 +9,9 @@ use flate2::read::MultiGzDecoder;
 use tempfile::NamedTempFile;
 use zip::ZipArchive;
 
-use crate::limits::{Bounded, most_unpacked};
-use crate::{Problem, ReadOptions, excerpt};
+use crate::bounded::Bounded;
+use crate::limits::{MOST_TEXT_BYTES, most_unpacked};
+use crate::{Problem, ReadOptions, STANDARD_INPUT, excerpt};
 
 /// Such as an artifact that a browser has gzipped once more. A file can be made to contain itself.
 const MOST_WRAPPINGS: usize = 4;
@@ -26,6 +27,9 @@ const FOREIGN: [(&[u8], &str); 8] = [
     (b"PAR1", "a Parquet file; export it as TSV"),
     (b"%PDF", "a PDF; give the table that it was made from"),
 ];
+
+/// Where a tar archive has its signature.
+const TAR_MAGIC: std::ops::Range<usize> = 257..263;
 
 pub(crate) enum Content {
     /// Meant to be UTF-8, but not yet checked.
@@ -64,12 +68,29 @@ pub(crate) fn open(
     member: &[&str],
     options: &ReadOptions,
 ) -> Result<Content, Problem> {
-    let mut stream: Box<dyn Read> = Box::new(File::open(path)?);
+    if path == Path::new(STANDARD_INPUT) {
+        return unwrap(Box::new(io::stdin()), None, member, options);
+    }
     // A pipe can be read only once.
-    let mut on_disk = path.is_file().then(|| OnDisk::Own(path.into()));
+    let on_disk = path.is_file().then(|| OnDisk::Own(path.into()));
+    unwrap(Box::new(File::open(path)?), on_disk, member, options)
+}
+
+/// What `stream` holds. `on_disk` is a file with the same bytes, if there is one.
+fn unwrap(
+    mut stream: Box<dyn Read>,
+    mut on_disk: Option<OnDisk>,
+    member: &[&str],
+    options: &ReadOptions,
+) -> Result<Content, Problem> {
     for _ in 0..=MOST_WRAPPINGS {
         let mut start = Vec::new();
-        stream.by_ref().take(8).read_to_end(&mut start)?;
+        stream.by_ref().take(TAR_MAGIC.end as u64).read_to_end(&mut start)?;
+        if matches!(start.get(TAR_MAGIC), Some(b"ustar\0" | b"ustar ")) && start.contains(&0) {
+            return Err(Problem::Foreign(
+                "a tar archive; unpack it, and give the file or folder inside",
+            ));
+        }
         if let Some((_, what)) = FOREIGN.iter().find(|(magic, _)| {
             start.starts_with(magic) && (*magic != b"RDX" || start.get(4) == Some(&b'\n'))
         }) {
@@ -154,11 +175,24 @@ pub(crate) fn read_text(
     member: &[&str],
     options: &ReadOptions,
 ) -> Result<String, Problem> {
-    let (Content::Text(mut text), mut bytes) = (open(path, member, options)?, Vec::new()) else {
-        return Err(Problem::Foreign(
+    match open(path, member, options)? {
+        Content::Text(text) => whole_text(text),
+        _ => Err(Problem::Foreign(
             "a workbook or an HDF5 file, where text is needed; check the order of the files",
-        ));
-    };
-    text.read_to_end(&mut bytes)?;
+        )),
+    }
+}
+
+pub(crate) fn whole_text(text: impl Read) -> Result<String, Problem> {
+    let mut bytes = Vec::new();
+    if text.take(MOST_TEXT_BYTES + 1).read_to_end(&mut bytes)? as u64 > MOST_TEXT_BYTES {
+        let remedy = "check that this is the right file, or cut it down to the study's features";
+        return Err(Problem::OverLimit {
+            what: "the text",
+            most: MOST_TEXT_BYTES,
+            unit: "bytes",
+            remedy,
+        });
+    }
     String::from_utf8(bytes).map_err(|_| Problem::NotUtf8)
 }

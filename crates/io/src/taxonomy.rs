@@ -1,41 +1,52 @@
 //! What features are called.
 
-use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::collections::HashMap;
 
-use crate::lineage::Lineage;
-use crate::raw::check_rows;
-use crate::sheet::Sheet;
-use crate::text::{Row, Rows};
-use crate::{Part, Problem, Rank, ReadError, ReadOptions, excerpt};
+use crate::Rank;
+use crate::ids::key;
+use crate::lineage::{Lineage, steps};
+use crate::row::Row;
 
 /// The lineages of features, or their gene symbols, by ID.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Taxonomy {
     pub(crate) lineages: HashMap<String, Lineage>,
+    /// The text of those lineages that mark no rank.
+    pub(crate) unmarked: HashMap<String, String>,
     pub(crate) symbols: HashMap<String, String>,
 }
 
 /// The columns of a sheet that say what its rows are.
 #[derive(Default)]
 pub(crate) struct TaxonColumns {
-    lineage: Option<usize>,
-    ranks: Vec<(Rank, usize)>,
+    pub lineage: Option<usize>,
+    pub ranks: Vec<(Rank, usize)>,
+    /// The steps of a lineage in columns that are only numbered, as phyloseq's `Rank1` is.
+    steps: Vec<usize>,
     symbol: Option<usize>,
 }
 
 impl TaxonColumns {
     /// Takes the column if its name says that it is one of these.
     pub fn offer(&mut self, column: usize, name: &str) -> bool {
-        match name.to_lowercase().replace([' ', '_', '.', '-'], "").as_str() {
-            "taxonomy" | "taxon" | "lineage" | "consensuslineage" | "classification" => {
+        let key = key(name);
+        let stem = key.trim_end_matches(|c: char| c.is_ascii_digit());
+        match (stem, stem != key) {
+            ("taxonomy" | "taxon" | "lineage" | "consensuslineage" | "classification", false) => {
                 self.lineage = Some(column)
             }
-            "symbol" | "genesymbol" | "genename" | "externalgenename" => self.symbol = Some(column),
-            other => match Rank::named(other) {
+            ("symbol" | "genesymbol" | "genesymbols" | "genename" | "externalgenename", false) => {
+                self.symbol = Some(column)
+            }
+            ("rank" | "taxonomy" | "level" | "ta", true) => self.steps.push(column),
+            _ => match Rank::named(&key) {
                 Some(rank) => self.ranks.push((rank, column)),
                 None => return false,
             },
+        }
+        // A domain comes before a kingdom, in whichever order the columns are.
+        if ["domain", "superkingdom"].contains(&stem) && stem == key {
+            self.ranks.rotate_right(1);
         }
         true
     }
@@ -78,6 +89,9 @@ impl Taxonomy {
 
     pub(crate) fn add_lineage(&mut self, feature: &str, text: &str) {
         self.lineages.insert(feature.into(), Lineage::parse(text));
+        if steps(text).all(|step| step.mark.is_none()) {
+            self.unmarked.insert(feature.into(), text.into());
+        }
     }
 
     pub(crate) fn add_symbol(&mut self, feature: &str, symbol: &str) {
@@ -86,72 +100,31 @@ impl Taxonomy {
         }
     }
 
+    /// What named `fields`, each with a cell for every feature, say of the `features`.
+    pub(crate) fn from_fields(features: &[String], fields: &[(String, Vec<String>)]) -> Self {
+        let (mut taxonomy, mut columns, mut used) =
+            (Self::default(), TaxonColumns::default(), vec![]);
+        for (name, cells) in fields {
+            if cells.len() == features.len() && columns.offer(used.len(), name) {
+                used.push(cells);
+            }
+        }
+        for (place, id) in features.iter().enumerate().filter(|_| !used.is_empty()) {
+            taxonomy.add_row(id, &Row::new(0, used.iter().map(|cells| &*cells[place])), &columns);
+        }
+        taxonomy
+    }
+
     pub(crate) fn add_row(&mut self, feature: &str, row: &Row, columns: &TaxonColumns) {
         if let Some(column) = columns.lineage {
             self.add_lineage(feature, row.cell(column));
         } else if !columns.ranks.is_empty() {
             let names = columns.ranks.iter().map(|&(rank, column)| (rank, row.cell(column)));
             self.lineages.insert(feature.into(), Lineage::of(names));
+        } else if !columns.steps.is_empty() {
+            let steps = Vec::from_iter(columns.steps.iter().map(|&column| row.cell(column)));
+            self.add_lineage(feature, &steps.join(";"));
         }
         columns.symbol.inspect(|&column| self.add_symbol(feature, row.cell(column)));
     }
-
-    /// Reads a file with one row for each ID, and keeps what it says of `features`.
-    pub(crate) fn read(
-        path: &Path,
-        features: &[String],
-        options: &ReadOptions,
-        notes: &mut Vec<String>,
-    ) -> Result<Self, ReadError> {
-        let mut sheet =
-            Sheet::new(Rows::open(path, &["taxonomy.tsv"], (None, Part::Sheet), options)?)?;
-        let (id_column, columns) = find_columns(&mut sheet)?;
-        let (mut taxonomy, mut ids) = (Self::default(), Vec::new());
-        let (wanted, mut row) =
-            (HashSet::<_>::from_iter(features.iter().map(String::as_str)), Row::default());
-        while sheet.read(&mut row)? {
-            let id = row.cell(id_column);
-            if wanted.contains(id) {
-                taxonomy.add_row(id, &row, &columns);
-            }
-            ids.push((id.to_owned(), row.line));
-        }
-        let found = Vec::from_iter(
-            ids.iter().map(|(id, line)| (id.as_str(), *line)).filter(|(id, _)| wanted.contains(id)),
-        );
-        check_rows(found.iter().copied()).map_err(|(line, problem)| sheet.error(line, problem))?;
-        if found.is_empty() {
-            let (own, table) = (excerpt(ids.iter().map(|(id, _)| id), 3), excerpt(features, 3));
-            return Err(ReadError::new(path, Problem::NoSharedFeatures { own, table }));
-        }
-        if found.len() < features.len() {
-            notes.push(format!(
-                "the taxonomy has only {} of the {} features; the rest count as unclassified",
-                found.len(),
-                features.len()
-            ));
-        }
-        Ok(taxonomy)
-    }
-}
-
-/// The column of the IDs, and those that describe them.
-fn find_columns(sheet: &mut Sheet) -> Result<(usize, TaxonColumns), ReadError> {
-    let mut columns = TaxonColumns::default();
-    let later = sheet.header.iter().enumerate().skip(1);
-    if later.filter(|(column, name)| columns.offer(*column, name)).count() > 0 {
-        return Ok((0, columns));
-    }
-    if sheet.header.len() > 1 && columns.offer(0, &sheet.header[0]) {
-        return Ok((1, columns));
-    }
-    // Reference databases have no header.
-    let lineage = sheet.header.iter().position(|cell| cell.contains([';', '|']));
-    columns.lineage = lineage.filter(|&column| column > 0);
-    if columns.lineage.is_none() {
-        let problem = Problem::NoTaxonColumn(excerpt(&sheet.header, 10));
-        return Err(sheet.error(sheet.header_line, problem));
-    }
-    sheet.header_is_a_row();
-    Ok((0, columns))
 }

@@ -1,22 +1,20 @@
-use std::path::Path;
+//! Reading a tree, and fitting it to the features.
+
+use std::collections::HashMap;
 
 use ratiomics_phylo::Tree;
 
-use crate::source::read_text;
-use crate::{Problem, ReadError, ReadOptions};
+use crate::limits::MOST_NODES;
+use crate::raw::RawTable;
+use crate::{Axis, Problem};
 
-/// Reads a Newick tree, roots it at its midpoint if it has no root, and prunes it to `features`.
-pub(crate) fn read_tree(
-    path: &Path,
-    features: &[String],
-    options: &ReadOptions,
-    notes: &mut Vec<String>,
-) -> Result<Tree, ReadError> {
-    let text =
-        read_text(path, &["tree.nwk"], options).map_err(|problem| ReadError::new(path, problem))?;
-    let mut tree: Tree =
-        text.parse().map_err(|error| ReadError::new(path, Problem::Newick(error)))?;
-
+/// Reads a Newick tree, and roots it at its midpoint if it has no root.
+pub(crate) fn parse(text: &str, notes: &mut Vec<String>) -> Result<Tree, Problem> {
+    if text.bytes().filter(|byte| matches!(byte, b'(' | b',')).count() >= MOST_NODES {
+        let (most, remedy) = (MOST_NODES as u64, "prune it to the study's features");
+        return Err(Problem::OverLimit { what: "the tree", most, unit: "nodes", remedy });
+    }
+    let tree: Tree = text.parse()?;
     let is_declared_rooted =
         text.trim_start().get(..4).is_some_and(|start| start.eq_ignore_ascii_case("[&R]"));
     if !tree.is_rooted()
@@ -24,12 +22,48 @@ pub(crate) fn read_tree(
         && let Some(rooted) = tree.midpoint_rooted()
     {
         notes.push("the tree has no root, so it was rooted at its midpoint".into());
-        tree = rooted;
+        return Ok(rooted);
     }
-    tree.pruned(features).map_err(|error| {
-        ReadError::new(
-            path,
-            if options.rank.is_some() { Problem::RankWithTree } else { error.into() },
-        )
-    })
+    Ok(tree)
+}
+
+/// The genome bin that a tip or a MetaPhlAn 4 clade stands for. That of `t__SGB12_group` is `12`.
+fn bin(name: &str) -> &str {
+    let name = name.rsplit_once("t__").map_or(name, |(_, bin)| bin);
+    name.trim_start_matches("SGB").trim_end_matches("_group")
+}
+
+/// The tips of MetaPhlAn 4's trees are genome bins, which its tables list below the species. For such
+/// a tree, keeps the bins of a `table` with its samples in rows, and names the tips as the table does.
+pub(crate) fn match_genome_bins(
+    table: &mut RawTable,
+    tree: Tree,
+    notes: &mut Vec<String>,
+) -> Result<Tree, Problem> {
+    let has_species = table.columns.iter().any(|id| id.contains("|s__") || id.contains("t__SGB"));
+    let numbered = tree.tip_names(0).filter(|tip| bin(tip).parse::<u64>().is_ok()).count();
+    if !has_species || 2 * numbered <= tree.tips(0).count() {
+        return Ok(tree);
+    }
+    let is_bin = Vec::from_iter(
+        table.columns.iter().map(|id| id.contains("t__SGB") || id.contains("t__EUK")),
+    );
+    if !is_bin.contains(&true) {
+        return Err(Problem::NoGenomeBins);
+    }
+    table.retain(Axis::Columns, |clade| is_bin[clade]);
+    let tips = HashMap::<_, _>::from_iter(tree.tip_names(0).map(bin).zip(tree.tips(0)));
+    let is_absent = |id: &String| id.contains("t__EUK") && !tips.contains_key(bin(id));
+    let marks = Vec::from_iter(table.columns.iter().map(is_absent));
+    table.leave_out(Axis::Columns, &marks, "the eukaryotes, which the tree lacks", notes);
+    notes.push(format!(
+        "kept the {} genome bins (t__), since the tree's tips are those",
+        table.columns.len()
+    ));
+
+    let mut nodes = tree.nodes().to_vec();
+    for id in &table.columns {
+        tips.get(bin(id)).inspect(|&&tip| nodes[tip].label.clone_from(id));
+    }
+    Ok(Tree::new(nodes)?)
 }

@@ -3,7 +3,7 @@
 use ratiomics_core::{Matrix, is_count};
 
 use crate::Problem;
-use crate::limits::check_cells;
+use crate::limits::MOST_CELLS;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Entry {
@@ -145,6 +145,19 @@ impl Values {
         Ok(Self::Dense(merged))
     }
 
+    /// Some columns, each as a row.
+    pub fn columns(&self, wanted: &[usize]) -> Result<Matrix, Problem> {
+        let (height, width) = self.shape();
+        let (mut columns, mut places) = (zeros(wanted.len(), height)?, vec![None; width]);
+        wanted.iter().enumerate().for_each(|(place, &column)| places[column] = Some(place));
+        if !wanted.is_empty() {
+            self.for_each(|row, column, value| {
+                places[column].inspect(|&place| columns[(place, row)] += value);
+            });
+        }
+        Ok(columns)
+    }
+
     pub fn into_dense(self) -> Result<Matrix, Problem> {
         if let Self::Dense(matrix) = self {
             return Ok(matrix);
@@ -165,8 +178,15 @@ fn places(marks: &[bool]) -> (Vec<u32>, usize) {
     (marks.iter().map(place).collect(), count as usize)
 }
 
+/// Checks that a dense table of this shape is allowed.
+pub(crate) fn check_cells(rows: usize, columns: usize) -> Result<usize, Problem> {
+    rows.checked_mul(columns)
+        .filter(|&cells| cells <= MOST_CELLS)
+        .ok_or(Problem::TooLarge { rows, columns })
+}
+
 /// Refuses a matrix that is past the limit, or that the system has no memory for.
-fn zeros(rows: usize, columns: usize) -> Result<Matrix, Problem> {
+pub(crate) fn zeros(rows: usize, columns: usize) -> Result<Matrix, Problem> {
     let (cells, mut values) = (check_cells(rows, columns)?, Vec::new());
     values.try_reserve_exact(cells).map_err(|_| Problem::TooLarge { rows, columns })?;
     values.resize(cells, 0.0);

@@ -37,6 +37,10 @@ pub struct NewickError {
 pub enum NewickProblem {
     #[error("there is no tree; a Newick tree looks like ((a:1,b:2):1,c:3);")]
     Empty,
+    #[error(
+        "this is a NEXUS file; save its tree as Newick, for example with write.tree() of R's ape"
+    )]
+    Nexus,
     #[error("this {0:?} is never closed; the file may have been cut short, so export it again")]
     Unclosed(char),
     #[error(

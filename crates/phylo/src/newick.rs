@@ -27,7 +27,10 @@ struct Parser<'a> {
 impl<'a> Parser<'a> {
     fn nodes(&mut self) -> Result<Vec<Node>, NewickError> {
         if self.peek()? != Some('(') {
-            return Err(self.error_at(self.rest, NewickProblem::Empty));
+            let is_nexus =
+                self.rest.get(..6).is_some_and(|start| start.eq_ignore_ascii_case("#NEXUS"));
+            let problem = if is_nexus { NewickProblem::Nexus } else { NewickProblem::Empty };
+            return Err(self.error_at(self.rest, problem));
         }
         // The inner nodes whose parenthesis is open, each with the text from there on.
         let mut open: Vec<(usize, &str)> = Vec::new();

@@ -1,7 +1,7 @@
 //! From the flags to a draw of each family of scenarios.
 
-use anyhow::{Context, Result};
-use ratiomics_core::{CountTable, Matrix, Scenario as _, Seed};
+use anyhow::{Context, Result, anyhow};
+use ratiomics_core::{CountTable, Excess, Matrix, Scenario as _, Seed};
 use ratiomics_phylo::Tree;
 use ratiomics_proportion::{Covariance, Estimator, Scale, estimate};
 use ratiomics_simulate::{
@@ -15,6 +15,10 @@ use super::flags::{Args, Covariate, Scenario};
 /// The samples of an invented template, unless more are drawn from it.
 const POOL_SIZE: usize = 400;
 const POOL_FEATURES: usize = 300;
+/// The most tables that a draw holds at once, a template's sums over its clades among them.
+const TABLE_COPIES: f64 = 8.0;
+/// The most matrices of covariances, the work space of their eigendecomposition among them.
+const COVARIANCE_COPIES: f64 = 12.0;
 
 pub enum Drawn {
     /// With the features that carry the signal.
@@ -38,13 +42,32 @@ pub fn draw(args: &Args) -> Result<Drawn> {
         }
         Scenario::SparseAlr | Scenario::SparseClr => return logit_normal(args, seed),
     };
-    let scenario = Synthetic::new(kind, args.features_or(50), args.group_sizes()?, hypothesis)?;
+    let (features, sizes) = (args.features_or(50), args.group_sizes()?);
+    let is_independent = matches!(kind, SyntheticKind::Dirichlet | SyntheticKind::SparseCounts);
+    check_memory(sizes[0] + sizes[1], features, if is_independent { 0 } else { features })?;
+    let scenario = Synthetic::new(kind, features, sizes, hypothesis)?;
     Ok(Drawn::Study(scenario.scaled(args.effect.unwrap_or(1.0))?.generate(seed)))
+}
+
+/// Refuses a table that does not fit in memory, with the covariances of its `correlated` features.
+fn check_memory(samples: usize, features: usize, correlated: usize) -> Result<()> {
+    let tables = TABLE_COPIES * samples as f64 * features as f64;
+    let covariances = COVARIANCE_COPIES * (correlated as f64).powi(2);
+    let (excess, flag) = match covariances > tables || features > samples {
+        true => (Excess::Features, "--features"),
+        false => (Excess::Samples, "--samples"),
+    };
+    let needed = size_of::<f64>() as f64 * (tables + covariances);
+    // As text, since the hints for this error are those of an analysis.
+    crate::memory::available()
+        .check(needed, (samples, features), excess)
+        .map_err(|error| anyhow!("{error} (see {flag})"))
 }
 
 /// The user's table, or an invented one that is the same for every seed.
 fn template(args: &Args, samples: usize, features: usize) -> Result<(CountTable, Option<Tree>)> {
     if args.input.paths().is_empty() {
+        check_memory(samples.max(POOL_SIZE), features, 0)?;
         let invented = Template::invented(samples.max(POOL_SIZE), features, Seed::DEFAULT)?;
         return Ok((invented.table().clone(), Some(invented.tree().clone())));
     }
@@ -55,7 +78,12 @@ fn template(args: &Args, samples: usize, features: usize) -> Result<(CountTable,
 fn shifted(args: &Args, hypothesis: Hypothesis, seed: Seed) -> Result<Drawn> {
     let (table, _) = template(args, 0, args.features_or(POOL_FEATURES))?;
     // As the paper's authors did, leave out the features that are 0 in more than 97% of the samples.
-    let model = Zinb::fit(&filter_by_prevalence(&table, Prevalence::new(0.03)?)?.table)?;
+    let table = filter_by_prevalence(&table, Prevalence::new(0.03)?)?.table;
+    // Only the features that are common in a draw get covariances, and those are among the commoner here.
+    let is_common = |&&samples: &&usize| 10 * samples >= table.samples().len();
+    let common = table.values().column_occurrences().iter().filter(is_common).count();
+    check_memory(args.group_sizes()?.iter().sum(), table.features().len(), common)?;
+    let model = Zinb::fit(&table)?;
     let shift = Shift {
         share: args.share.unwrap_or(0.1),
         factor: args.effect.unwrap_or(1.25),
@@ -68,6 +96,7 @@ fn shifted(args: &Args, hypothesis: Hypothesis, seed: Seed) -> Result<Drawn> {
 fn resampled(args: &Args, seed: Seed) -> Result<Drawn> {
     let samples = args.samples_or(50)?;
     let (table, tree) = template(args, samples, args.features_or(POOL_FEATURES))?;
+    check_memory(samples, table.features().len(), 0)?;
     let pool = Template::new(
         table,
         &tree.context("RFtest's scenarios need the template's tree; add --tree")?,
@@ -100,6 +129,8 @@ fn resampled(args: &Args, seed: Seed) -> Result<Drawn> {
 fn logit_normal(args: &Args, seed: Seed) -> Result<Drawn> {
     let (samples, features, sparsity) =
         (args.samples_or(200)?, args.features_or(50), args.sparsity.unwrap_or(0.5));
+    // The model is fitted first, which takes more than a draw.
+    check_memory(samples, features, 2 * features)?;
     let table =
         most_abundant(&template(args, 0, POOL_FEATURES.max(2 * features))?.0, features)?.table;
     let fitted = estimate(&table, &Estimator::default(), Scale::Clr)?;

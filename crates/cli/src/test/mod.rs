@@ -114,8 +114,10 @@ impl Args {
         let (strata, subjects) = (partition(&self.strata)?, partition(self.subject.as_slice())?);
         let outcome = Outcome::new(input::outcome(&dataset, &self.outcome, self.outcome_type)?)
             .with_context(|| format!("outcome {:?}", self.outcome))?;
-        let covariates =
-            self.covariates.iter().map(|name| Ok((name, metadata.variable(name, None)?)));
+        let covariates = self
+            .covariates
+            .iter()
+            .map(|name| Ok((name, input::covariate(&dataset, name, subjects.as_ref())?)));
         let covariates: Vec<_> = covariates.collect::<Result<_>>()?;
         let covariates =
             (!covariates.is_empty()).then(|| Covariates::new(covariates)).transpose()?;

@@ -1,7 +1,7 @@
 //! BIOM 1, which is JSON.
 
 use std::collections::BTreeSet;
-use std::io::BufRead;
+use std::io::Read;
 use std::path::Path;
 
 use ratiomics_core::DataError;
@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 
 use crate::raw::RawTable;
 use crate::values::Values;
-use crate::{Axis, Metadata, Problem, Rank};
+use crate::{Axis, Metadata, Problem, Taxonomy};
 
 #[derive(Deserialize)]
 struct Biom {
@@ -44,11 +44,40 @@ fn text(value: &Value) -> String {
     }
 }
 
-pub fn read(json: impl BufRead, path: &Path) -> Result<RawTable, Problem> {
-    let biom: Biom = serde_json::from_reader(json).map_err(|error| match error.is_io() {
-        true => std::io::Error::from(error).into(),
-        false => Problem::damaged("BIOM", error),
-    })?;
+/// Each field of the items' metadata, with a cell for every item.
+fn fields(items: &[Item]) -> Vec<(String, Vec<String>)> {
+    let names = items.iter().filter_map(|item| item.metadata.as_object()).flat_map(Map::keys);
+    let field = |name: &String| {
+        (name.clone(), items.iter().map(|item| text(&item.metadata[name])).collect())
+    };
+    BTreeSet::from_iter(names).into_iter().map(field).collect()
+}
+
+/// Python writes a missing value as a bare `NaN`, which JSON does not have. It becomes an empty text.
+fn blank_nans(json: &mut [u8]) {
+    let (mut place, mut is_quoted) = (0, false);
+    while place < json.len() {
+        match json[place] {
+            b'"' => is_quoted = !is_quoted,
+            b'\\' => place += 1,
+            b'N' if !is_quoted && json[place..].starts_with(b"NaN") => {
+                json[place..place + 3].copy_from_slice(b" \"\"");
+            }
+            _ => {}
+        }
+        place += 1;
+    }
+}
+
+fn parse(mut source: impl Read) -> Result<Biom, Problem> {
+    let mut json = Vec::new();
+    source.read_to_end(&mut json)?;
+    blank_nans(&mut json);
+    serde_json::from_slice(&json).map_err(|error| Problem::damaged("BIOM", error))
+}
+
+pub fn read(json: impl Read, path: &Path) -> Result<RawTable, Problem> {
+    let biom = parse(json)?;
     let mut values = Values::sparse(biom.shape, [])?;
     if matches!(biom.matrix_type, MatrixType::Dense) {
         DataError::check_shape("rows of data", biom.shape.0, biom.data.len())?;
@@ -77,34 +106,12 @@ pub fn read(json: impl BufRead, path: &Path) -> Result<RawTable, Problem> {
 
     let ids = |items: &[Item]| items.iter().map(|item| text(&item.id)).collect();
     let mut table = RawTable::checked(ids(&biom.rows), ids(&biom.columns), values, Axis::Columns)?;
-    for (id, item) in table.rows.iter().zip(&biom.rows) {
-        let fields = || item.metadata.as_object().into_iter().flatten();
-        let lineage = fields()
-            .find(|(key, _)| key.eq_ignore_ascii_case("taxonomy"))
-            .map(|(_, value)| text(value));
-        let at = |rank| {
-            fields().find(|(key, _)| Rank::named(key) == Some(rank)).map(|(_, value)| text(value))
-        };
-        let ranks = Rank::ALL.map(at);
-        let of_ranks = || {
-            ranks
-                .iter()
-                .any(Option::is_some)
-                .then(|| ranks.clone().map(Option::unwrap_or_default).join(";"))
-        };
-        // R's biomformat writes the bare list.
-        let lineage = lineage
-            .or_else(of_ranks)
-            .or_else(|| item.metadata.is_array().then(|| text(&item.metadata)));
-        lineage.inspect(|lineage| table.taxonomy.add_lineage(id, lineage));
+    table.taxonomy = Taxonomy::from_fields(&table.rows, &fields(&biom.rows));
+    // R's biomformat writes the bare list.
+    for (id, item) in table.rows.iter().zip(&biom.rows).filter(|(_, item)| item.metadata.is_array())
+    {
+        table.taxonomy.add_lineage(id, &text(&item.metadata));
     }
-    let names = BTreeSet::from_iter(
-        biom.columns.iter().filter_map(|item| item.metadata.as_object()).flat_map(Map::keys),
-    );
-    let column = |name: &String| {
-        (name.clone(), biom.columns.iter().map(|item| text(&item.metadata[name])).collect())
-    };
-    table.metadata =
-        Metadata::embedded(path, &table.columns, names.into_iter().map(column).collect());
+    table.metadata = Metadata::embedded(path, &table.columns, fields(&biom.columns));
     Ok(table)
 }

@@ -3,38 +3,40 @@
 use ratiomics_core::Matrix;
 
 use super::layout::Layout;
-use crate::limits::check_cells;
-use crate::number::Numbers;
-use crate::raw::{RawTable, bad_count, check_rows};
+use crate::error::shorten;
+use crate::ids::check_rows;
+use crate::number::{Numbers, is_number};
+use crate::raw::{RawTable, bad_count};
+use crate::row::Row;
 use crate::sheet::Sheet;
-use crate::text::Row;
-use crate::values::Values;
-use crate::{Part, Problem, ReadError, ReadOptions, Taxonomy};
+use crate::values::{Values, check_cells};
+use crate::{Part, Problem, ReadError, ReadOptions, Taxonomy, excerpt};
 
-/// The cells in a batch of rows: enough to be worth another thread, and few enough to stay in cache.
-const BATCH_CELLS: usize = 1 << 16;
-
+/// `variables` are the columns of the metadata, whose labels the table may repeat in a row.
 pub fn read(
     mut sheet: Sheet,
+    layout: Layout,
+    variables: &[String],
     options: &ReadOptions,
     notes: &mut Vec<String>,
 ) -> Result<RawTable, ReadError> {
-    let (path, mut first) = (sheet.rows.path.clone(), Row::default());
+    let path = sheet.rows.path.clone();
     let at = |(line, problem)| ReadError::at(&path, line, problem);
-    // MetaPhlAn 2 has a second header.
-    while sheet.read(&mut first)? && first.first() == "#SampleID" {}
-    if first.extent() == 0 {
-        return Err(at((0, Problem::NoTable)));
-    }
-    let stem = path.file_prefix().unwrap_or_default().to_string_lossy();
-    let layout = Layout::new(&sheet.header, &first, &stem, notes)
-        .map_err(|problem| at((sheet.header_line, problem)))?;
-    sheet.rows_may_be_short = layout.label.is_some();
+    let doubtful_header =
+        layout.is_doubtful.then(|| (sheet.header_line, shorten(&sheet.header[0])));
+    // Counts repeat, as IDs do not.
+    layout.check().map_err(|problem| match doubtful_header.clone() {
+        Some((line, corner)) => at((line, Problem::NoHeader(corner))),
+        None => at((sheet.header_line, problem)),
+    })?;
+    sheet.rows_may_be_short = layout.rows_may_be_short;
     let numbers = Numbers::new(options.decimal_mark, sheet.rows.separator);
     let mut body = Body {
         layout,
+        variables,
         options,
         numbers,
+        left_out: vec![],
         ids: vec![],
         lines: vec![],
         labels: vec![],
@@ -42,8 +44,8 @@ pub fn read(
     };
 
     // One batch is split into cells while the one before is turned into numbers.
-    let (mut batch, mut next, size) =
-        (vec![first], Vec::new(), BATCH_CELLS.div_ceil(sheet.header.len()));
+    let (mut batch, mut next) = (Vec::new(), Vec::new());
+    sheet.read_batch(&mut batch)?;
     while !batch.is_empty() {
         let mut added = Ok(());
         let split = rayon::in_place_scope(|scope| {
@@ -52,19 +54,22 @@ pub fn read(
                     .iter()
                     .try_for_each(|row| body.add(row).map_err(|problem| (row.line, problem)))
             });
-            sheet.read_batch(&mut next, size)
+            sheet.read_batch(&mut next)
         });
         added.map_err(at).and(split)?;
         std::mem::swap(&mut batch, &mut next);
     }
-    body.finish(notes).map_err(at)
+    Ok(RawTable { doubtful_header, ..body.finish(notes).map_err(at)? })
 }
 
 /// The rows so far.
 struct Body<'a> {
     layout: Layout,
+    variables: &'a [String],
     options: &'a ReadOptions,
     numbers: Numbers,
+    /// The IDs of the rows that describe the samples.
+    left_out: Vec<String>,
     ids: Vec<String>,
     lines: Vec<u64>,
     labels: Vec<String>,
@@ -73,7 +78,11 @@ struct Body<'a> {
 
 impl Body<'_> {
     fn add(&mut self, row: &Row) -> Result<(), Problem> {
-        let (id, mut columns) = (row.cell(self.layout.id), self.layout.values.as_slice());
+        let (id, mut columns) = (self.layout.ids.of(row), self.layout.values.as_slice());
+        if self.describes_samples(&id, row) {
+            self.left_out.push(id.into());
+            return Ok(());
+        }
         if let Some(label) = self.layout.label.map(|column| row.cell(column)) {
             if self.labels.last().is_none_or(|last| last != label) {
                 self.labels.push(label.into());
@@ -97,21 +106,38 @@ impl Body<'_> {
             .ok_or(Problem::TooLarge { rows, columns: columns.len() })?;
         for (place, column) in columns {
             if !self.numbers.push_digits(row.bytes(*place)) {
-                let value = self.numbers.push(row.cell(*place), row.line);
+                let cell = row.cell(*place);
+                let cell = if cell.is_empty() && self.layout.empty_is_zero { "0" } else { cell };
+                let value = self.numbers.push(cell, row.line);
                 if !value.is_some_and(|value| value >= 0.0) {
-                    return Err(bad_count(id, column, row.cell(*place), value));
+                    return Err(bad_count(&id, column, cell, value));
                 }
             }
         }
-        self.taxonomy.add_row(id, row, &self.layout.taxa);
-        self.ids.push(id.to_owned());
+        self.taxonomy.add_row(&id, row, &self.layout.taxa);
+        self.ids.push(id.into());
         self.lines.push(row.line);
         Ok(())
     }
 
+    /// MetaPhlAn 2 has a second header, MicrobiomeAnalyst rows of classes, and LEfSe rows of labels.
+    fn describes_samples(&self, id: &str, row: &Row) -> bool {
+        id == "#SampleID"
+            || id.starts_with("#CLASS")
+            || !id.is_empty()
+                && self.variables.iter().any(|name| name.eq_ignore_ascii_case(id))
+                && !self.layout.values.iter().any(|&(place, _)| is_number(row.cell(place)))
+    }
+
     /// A problem comes with its line, or with 0.
     fn finish(self, notes: &mut Vec<String>) -> Result<RawTable, (u64, Problem)> {
-        let Self { layout, options, numbers, ids, lines, labels, taxonomy } = self;
+        let Self { layout, options, numbers, left_out, ids, lines, labels, taxonomy, .. } = self;
+        if !left_out.is_empty() {
+            notes.push(format!(
+                "left out the rows that describe the samples: {}",
+                excerpt(left_out, 5)
+            ));
+        }
         match &options.label {
             Some(label) => drop(Part::Label.find(label, &labels).map_err(|problem| (0, problem))?),
             None if labels.len() > 1 => {
@@ -122,14 +148,15 @@ impl Body<'_> {
             }
             None => {}
         }
+        if ids.is_empty() {
+            return Err((0, Problem::NoTable));
+        }
+        check_rows(ids.iter().map(String::as_str).zip(lines))?;
         let values = Matrix::new(ids.len(), layout.values.len(), numbers.finish()?)
             .map_err(|error| (0, error.into()))?;
         let columns = layout.values.into_iter().map(|(_, id)| id).collect();
         let table = RawTable::new(ids, columns, Values::Dense(values), layout.samples_in)
             .map_err(|problem| (0, problem))?;
-        let mut table = RawTable { taxonomy, ..table };
-        table.drop_totals(notes);
-        check_rows(table.rows.iter().map(String::as_str).zip(lines))?;
-        Ok(table)
+        Ok(RawTable { taxonomy, is_metaphlan: layout.is_metaphlan, ..table })
     }
 }

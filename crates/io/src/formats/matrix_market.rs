@@ -1,8 +1,9 @@
 //! A MatrixMarket file with the lists of features and barcodes that 10x puts beside it.
 
-use std::io::BufRead;
+use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
 
+use crate::limits::MOST_ROW_BYTES;
 use crate::raw::RawTable;
 use crate::source::read_text;
 use crate::values::Values;
@@ -68,6 +69,7 @@ pub fn with_genes_only(
     kinds: &[String],
     notes: &mut Vec<String>,
 ) -> RawTable {
+    let axis = if table.samples_in == Some(Axis::Rows) { Axis::Columns } else { Axis::Rows };
     if symbols.len() == table.rows.len() {
         table
             .rows
@@ -77,14 +79,29 @@ pub fn with_genes_only(
     }
     let is_gene = |feature: usize| kinds[feature] == "Gene Expression";
     let genes = (0..kinds.len()).filter(|&feature| is_gene(feature)).count();
-    if kinds.len() == table.rows.len() && (1..kinds.len()).contains(&genes) {
+    if kinds.len() == table.ids(axis).len() && (1..kinds.len()).contains(&genes) {
         notes.push(format!(
             "kept the {genes} genes, and left out {} features of other kinds",
             kinds.len() - genes
         ));
-        table.retain(Axis::Rows, is_gene);
+        table.retain(axis, is_gene);
     }
     table
+}
+
+/// Whether the first line announces an array, which lists every cell, column by column. Nothing if it
+/// announces no matrix of counts.
+fn is_array(banner: &str) -> Option<bool> {
+    match Vec::from_iter(banner.to_lowercase().split_whitespace().take(6))[..] {
+        [
+            "%%matrixmarket",
+            "matrix",
+            format @ ("coordinate" | "array"),
+            "integer" | "real" | "unsigned-integer",
+            "general",
+        ] => Some(format == "array"),
+        _ => None,
+    }
 }
 
 /// The matrix, whose header must agree with the `shape` of the lists. No size in the header is used
@@ -92,61 +109,55 @@ pub fn with_genes_only(
 fn entries(mut text: impl BufRead, shape: (usize, usize)) -> Result<Values, (u64, Problem)> {
     let (mut values, mut line, mut number) =
         (Values::Sparse { shape, entries: Vec::new() }, String::new(), 0);
-    let (mut declared, mut found) = (None, 0_u64);
+    let (mut is_dense, mut declared, mut found) = (false, None, 0_u64);
+    let (height, width) = (shape.0 as u64, shape.1 as u64);
     loop {
         line.clear();
         number += 1;
         let flawed = |cause: &str| (number, Problem::damaged("MatrixMarket", cause));
-        if text.read_line(&mut line).map_err(|error| (number, error.into()))? == 0 {
-            return match declared {
-                Some(count) if count == found => Ok(values),
-                Some(count) => {
-                    Err(flawed(&format!("it declares {count} entries, but holds {found}")))
-                }
-                None => Err(flawed("it ends before its sizes")),
-            };
+        let length = text.by_ref().take(MOST_ROW_BYTES).read_line(&mut line);
+        match (length.map_err(|error| (number, error.into()))? as u64, declared) {
+            (0, Some(count)) if count == found => return Ok(values),
+            (0, Some(count)) => {
+                return Err(flawed(&format!("it declares {count} entries, but holds {found}")));
+            }
+            (0, None) => return Err(flawed("it ends before its sizes")),
+            (MOST_ROW_BYTES, _) => {
+                return Err((number, Problem::long_row(MOST_ROW_BYTES, "bytes")));
+            }
+            _ => {}
+        }
+        if number == 1 {
+            is_dense = is_array(&line).ok_or_else(|| {
+                flawed("only a general matrix of integers or reals can hold counts")
+            })?;
         }
         let mut words = line.split_ascii_whitespace();
-        if number == 1 {
-            let banner = line.to_lowercase();
-            if !matches!(
-                Vec::from_iter(banner.split_whitespace())[..],
-                [
-                    "%%matrixmarket",
-                    "matrix",
-                    "coordinate",
-                    "integer" | "real" | "unsigned-integer",
-                    "general"
-                ]
-            ) {
-                return Err(flawed(
-                    "only a general coordinate matrix of integers or reals can hold counts",
-                ));
-            }
-        }
         let Some(first) = words.next().filter(|word| !word.starts_with('%')) else { continue };
-        let (Ok(row), Some(Ok(column)), Some(last), None) =
-            (first.parse::<u64>(), words.next().map(str::parse::<u64>), words.next(), words.next())
-        else {
-            return Err(flawed("expected a row, a column and a number"));
-        };
-        if declared.is_none() {
-            if (row, column) != (shape.0 as u64, shape.1 as u64) {
-                return Err((
-                    number,
-                    Problem::ListsDisagree { declared: (row, column), listed: shape },
-                ));
-            }
-            declared = Some(
-                last.parse::<u64>()
-                    .map_err(|_| flawed("the number of entries is not a whole number"))?,
-            );
-            continue;
-        }
-        let value = last.parse().map_err(|_| flawed("the value is not a number"))?;
-        values
-            .push(row.wrapping_sub(1), column.wrapping_sub(1), value)
-            .map_err(|problem| (number, problem))?;
+        let whole = |word: &str| word.parse::<u64>().map_err(|_| flawed("expected a whole number"));
+        let (row, column, value) =
+            match (is_dense, declared, [words.next(), words.next(), words.next()]) {
+                (false, Some(_), [Some(column), Some(value), None]) => {
+                    (whole(first)?.wrapping_sub(1), whole(column)?.wrapping_sub(1), value)
+                }
+                (true, Some(_), [None, ..]) => {
+                    (found % height.max(1), found / height.max(1), first)
+                }
+                (_, None, [Some(columns), count, None]) if count.is_none() == is_dense => {
+                    let size = (whole(first)?, whole(columns)?);
+                    if size != (height, width) {
+                        return Err((
+                            number,
+                            Problem::ListsDisagree { declared: size, listed: shape },
+                        ));
+                    }
+                    declared = Some(count.map_or(Ok(height * width), whole)?);
+                    continue;
+                }
+                _ => return Err(flawed("the line has too few or too many numbers")),
+            };
+        let value = value.parse().map_err(|_| flawed("the value is not a number"))?;
+        values.push(row, column, value).map_err(|problem| (number, problem))?;
         found += 1;
     }
 }

@@ -1,4 +1,4 @@
-//! The formats of count tables, told apart by their content.
+//! The formats of a study's files, told apart by their content.
 
 mod biom;
 mod delimited;
@@ -6,52 +6,131 @@ mod delimited;
 mod hdf5;
 mod layout;
 mod matrix_market;
+mod metadata;
+mod mothur;
+mod phylip;
+mod plain;
+mod taxonomy;
+mod tools;
 
+use std::io::{BufRead, Cursor, Read};
 use std::path::Path;
 
+use self::layout::{Header, Layout};
 use crate::raw::RawTable;
 use crate::sheet::Sheet;
-use crate::source::{Content, open};
+use crate::source::{Content, open, whole_text};
 use crate::text::Rows;
-use crate::{Part, Problem, ReadError, ReadOptions};
+use crate::{Metadata, Part, Problem, ReadError, ReadOptions, Taxonomy};
 
-/// What a QIIME 2 artifact calls a table, or a matrix of distances.
-const IN_ARTIFACT: [&str; 2] = ["feature-table.biom", "distance-matrix.tsv"];
+/// What a QIIME 2 artifact calls a table, and a matrix of distances.
+const TABLE: &str = "feature-table.biom";
+const DISTANCES: &str = "distance-matrix.tsv";
 
-const NO_LAYERS: Problem = Problem::Foreign("not an AnnData file, so it has no layers; name none");
-
-/// Reads a table, and adds to `notes` what of the file it leaves out.
+/// Reads a table, and adds to `notes` what of the file it leaves out. `variables` are the columns of
+/// the metadata, which the table may repeat.
 pub(crate) fn read_table(
     path: &Path,
+    variables: &[String],
     options: &ReadOptions,
     notes: &mut Vec<String>,
 ) -> Result<RawTable, ReadError> {
     if path.is_dir() {
-        return read_table(&matrix_market::find_in(path)?, options, notes);
+        return read_table(&matrix_market::find_in(path)?, variables, options, notes);
     }
     let fail = |problem: Problem| ReadError::new(path, problem);
-    let content = match open(path, &IN_ARTIFACT, options).map_err(fail)? {
+    // Distances are read too, so that the refusal can say what they are.
+    let content = match open(path, &[TABLE, DISTANCES], options).map_err(fail)? {
         Content::Text(_) | Content::Workbook(_) if options.layer.is_some() => {
-            return Err(fail(NO_LAYERS));
+            return Err(fail(Problem::NO_LAYERS));
         }
-        Content::Text(mut text) => {
-            let start = text.fill_buf().map_err(|error| fail(error.into()))?.trim_ascii_start();
-            if start.starts_with(b"{") {
+        Content::Text(text) => match peek(text).map_err(fail)? {
+            (start, text) if start.starts_with(b"{") => {
                 return biom::read(text, path).map_err(fail);
             }
-            if start.starts_with(b"%%") {
+            (start, text) if start.starts_with(b"%%") => {
                 return matrix_market::read(text, path, options, notes);
             }
-            Content::Text(text)
-        }
+            (_, text) => Content::Text(text),
+        },
         #[cfg(feature = "hdf5")]
         Content::Hdf5(file) => return hdf5::read(file.path(), path, options, notes).map_err(fail),
         other => other,
     };
-    let rows = Rows::of(content, path, (options.sheet.as_deref(), Part::Sheet))?;
-    let sheets = rows.sheets().to_vec();
-    let table = Sheet::new(rows).and_then(|sheet| delimited::read(sheet, options, notes));
-    table.map_err(|error| {
-        if options.sheet.is_none() { error.among_sheets(Part::Sheet, &sheets) } else { error }
+    read_sheet(content, path, (options.sheet.as_deref(), Part::Sheet), |rows| {
+        let sheet = Sheet::new(rows, notes)?;
+        if mothur::is_compressed(&sheet) {
+            return mothur::read_compressed(sheet);
+        }
+        let header = Header::new(&sheet, variables);
+        let layout = tools::layout(&header, notes).unwrap_or_else(|| plain::layout(&header, notes));
+        let layout = layout.map_err(|problem| sheet.error(sheet.header_line, problem))?;
+        delimited::read(sheet, layout, variables, options, notes)
     })
+}
+
+/// Reads a labelled square of distances, or PHYLIP's format.
+pub(crate) fn read_distances(
+    path: &Path,
+    options: &ReadOptions,
+    notes: &mut Vec<String>,
+) -> Result<RawTable, ReadError> {
+    let fail = |problem: Problem| ReadError::new(path, problem);
+    let content = match open(path, &[DISTANCES], options).map_err(fail)? {
+        Content::Text(text) => match peek(text).map_err(fail)? {
+            (start, text) if phylip::starts(&start) => {
+                return whole_text(text).and_then(|text| phylip::read(&text)).map_err(fail);
+            }
+            (_, text) => Content::Text(text),
+        },
+        other => other,
+    };
+    read_sheet(content, path, (options.sheet.as_deref(), Part::Sheet), |rows| {
+        let sheet = Sheet::new(rows, notes)?;
+        let layout = Layout::new(0, Header::new(&sheet, &[]).columns_from(1));
+        delimited::read(sheet, layout, &[], options, notes)
+    })
+}
+
+pub(crate) fn read_metadata(
+    path: &Path,
+    options: &ReadOptions,
+    notes: &mut Vec<String>,
+) -> Result<Metadata, ReadError> {
+    let content =
+        open(path, &["metadata.tsv"], options).map_err(|problem| ReadError::new(path, problem))?;
+    let sheet = (options.metadata_sheet.as_deref(), Part::MetadataSheet);
+    read_sheet(content, path, sheet, |rows| metadata::read(rows, options, notes))?
+        .with_options(options)
+}
+
+/// Reads what a file of lineages or gene symbols says of `features`.
+pub(crate) fn read_taxonomy(
+    path: &Path,
+    features: &[String],
+    options: &ReadOptions,
+    notes: &mut Vec<String>,
+) -> Result<Taxonomy, ReadError> {
+    let content =
+        open(path, &["taxonomy.tsv"], options).map_err(|problem| ReadError::new(path, problem))?;
+    taxonomy::read(Rows::new(content, path, (None, Part::Sheet))?, features, notes)
+}
+
+/// Reads text, or the `wanted` sheet of a workbook. If none was named, an error lists the others.
+fn read_sheet<T>(
+    content: Content,
+    path: &Path,
+    (wanted, part): (Option<&str>, Part),
+    read: impl FnOnce(Rows) -> Result<T, ReadError>,
+) -> Result<T, ReadError> {
+    let rows = Rows::new(content, path, (wanted, part))?;
+    let sheets = if wanted.is_none() { rows.sheets().to_vec() } else { Vec::new() };
+    read(rows).map_err(|error| error.among_sheets(part, &sheets))
+}
+
+/// The first bytes after any white space, and the whole text again.
+fn peek(mut text: Box<dyn BufRead>) -> Result<(Vec<u8>, Box<dyn BufRead>), Problem> {
+    let mut start = Vec::new();
+    text.by_ref().take(1024).read_to_end(&mut start)?;
+    Ok((start.trim_ascii_start().to_vec(), Box::new(Cursor::new(start).chain(text))))
 }

@@ -5,11 +5,13 @@ use std::path::Path;
 use ratiomics_core::{DataError, Matrix};
 
 use super::file::File;
+use crate::formats::matrix_market::with_genes_only;
 use crate::raw::RawTable;
-use crate::taxonomy::TaxonColumns;
-use crate::text::Row;
 use crate::values::Values;
-use crate::{Axis, Metadata, Part, Problem, ReadOptions};
+use crate::{Axis, Metadata, Part, Problem, ReadOptions, Taxonomy, VariableKind};
+
+/// HDF5 stores a name with slashes as nested groups, which can also be made to contain themselves.
+const MOST_SLASHES: usize = 3;
 
 pub fn read(
     file: &File,
@@ -32,21 +34,10 @@ pub fn read(
         None => find_counts(file, &layers, notes)?,
     };
 
-    let var = Vec::from_iter(
-        frame(file, var_of(layer))
-            .into_iter()
-            .filter(|(_, cells)| cells.len() == table.columns.len()),
-    );
-    let mut taxa = TaxonColumns::default();
-    let described = Vec::from_iter(
-        var.iter().enumerate().filter(|(place, (name, _))| taxa.offer(*place, name)),
-    );
-    for (feature, id) in table.columns.iter().enumerate().filter(|_| !described.is_empty()) {
-        table.taxonomy.add_row(
-            id,
-            &Row::new(0, var.iter().map(|(_, cells)| cells[feature].as_str())),
-            &taxa,
-        );
+    let var = frame(file, var_of(layer));
+    table.taxonomy = Taxonomy::from_fields(&table.columns, &var);
+    if let Some((_, kinds)) = var.iter().find(|(name, _)| name == "feature_types") {
+        table = with_genes_only(table, &[], kinds, notes);
     }
     table.metadata = Metadata::embedded(path, &table.rows, frame(file, "obs"));
     if let Some(metadata) = &mut table.metadata {
@@ -56,7 +47,8 @@ pub fn read(
                 .iter()
                 .any(|place| file.is_dataset(place))
         };
-        metadata.categorical = file.members("obs").into_iter().filter(has_categories).collect();
+        let kind = |name| has_categories(name).then_some(VariableKind::Categorical);
+        metadata.kinds = metadata.columns().iter().map(kind).collect();
     }
     Ok(table)
 }
@@ -80,7 +72,12 @@ fn find_counts<'a>(
                 );
                 return Ok((layer, table));
             }
-            Ok(_) | Err(Problem::NegativeCount { .. }) => {}
+            Ok(_)
+            | Err(
+                Problem::NegativeCount { .. }
+                | Problem::MissingCount { .. }
+                | Problem::NotACount { .. },
+            ) => {}
             Err(problem) => return Err(problem),
         }
     }
@@ -127,8 +124,21 @@ fn index(file: &File, frame: &str) -> Result<Vec<String>, Problem> {
 
 /// The columns of a data frame that can be read as text.
 fn frame(file: &File, frame: &str) -> Vec<(String, Vec<String>)> {
-    let names = file.members(frame).into_iter().filter(|name| *name != index_name(file, frame));
-    names.filter_map(|name| Some((name.clone(), column(file, frame, &name).ok()?))).collect()
+    let (index, mut names, mut columns) =
+        (index_name(file, frame), file.members(frame), Vec::new());
+    names.retain(|name| *name != index && name != "__categories");
+    for _ in 0..=MOST_SLASHES {
+        for name in std::mem::take(&mut names) {
+            match column(file, frame, &name) {
+                Ok(cells) => columns.push((name, cells)),
+                Err(_) => {
+                    let members = file.members(&format!("{frame}/{name}"));
+                    names.extend(members.iter().map(|member| format!("{name}/{member}")));
+                }
+            }
+        }
+    }
+    columns
 }
 
 /// A missing value is empty.

@@ -28,7 +28,8 @@ impl File {
     }
 
     fn group(&self, name: &str) -> Option<H5Group> {
-        name.split('/').try_fold(self.file.root_group(), |group, step| group.group(step).ok())
+        name.split_terminator('/')
+            .try_fold(self.file.root_group(), |group, step| group.group(step).ok())
     }
 
     pub fn is_dataset(&self, name: &str) -> bool {

@@ -8,7 +8,7 @@ use std::path::Path;
 use self::file::File;
 use super::matrix_market::with_genes_only;
 use crate::raw::RawTable;
-use crate::{Axis, Metadata, Problem, ReadOptions};
+use crate::{Axis, Metadata, Problem, ReadOptions, Taxonomy};
 
 /// Reads the file at `on_disk`, which is or came out of the user's `path`.
 pub fn read(
@@ -18,14 +18,25 @@ pub fn read(
     notes: &mut Vec<String>,
 ) -> Result<RawTable, Problem> {
     let file = File::open(on_disk)?;
+    // Cell Ranger 1 and 2 have a group for each genome.
+    let genomes = Vec::from_iter(
+        file.members("").into_iter().filter(|name| file.is_dataset(&format!("{name}/genes"))),
+    );
     if options.layer.is_some() && file.members("obs").is_empty() {
-        Err(super::NO_LAYERS)
+        Err(Problem::NO_LAYERS)
     } else if file.is_dataset("observation/ids") {
         biom(&file, path)
     } else if file.is_dataset("matrix/barcodes") {
-        tenx(&file, notes)
+        let kinds = file.texts("matrix/features/feature_type")?;
+        tenx(&file, "matrix", ["features/id", "features/name"], &kinds, notes)
     } else if !file.members("obs").is_empty() {
         anndata::read(&file, path, options, notes)
+    } else if let [genome] = &genomes[..] {
+        tenx(&file, genome, ["genes", "gene_names"], &[], notes)
+    } else if !genomes.is_empty() {
+        Err(Problem::Foreign(
+            "a 10x file with a matrix for each of several genomes; give the 10x folder of one",
+        ))
     } else {
         Err(Problem::Foreign(
             "HDF5, but not BIOM 2, AnnData 0.7 or later, or a 10x matrix; export it as one of those, or as TSV",
@@ -38,37 +49,38 @@ fn biom(file: &File, path: &Path) -> Result<RawTable, Problem> {
     let values = file.compressed_rows("observation/matrix", (features.len(), samples.len()))?;
     let mut table = RawTable::checked(features, samples, values, Axis::Columns)?;
 
-    let fields = |axis: &str| file.members(&format!("{axis}/metadata"));
-    if let Some(name) =
-        fields("observation").iter().find(|name| name.eq_ignore_ascii_case("taxonomy"))
-    {
-        let steps = file.texts(&format!("observation/metadata/{name}"))?;
-        let lineages = steps.chunks((steps.len() / table.rows.len().max(1)).max(1));
-        table
-            .rows
-            .iter()
-            .zip(lineages)
-            .for_each(|(id, steps)| table.taxonomy.add_lineage(id, &steps.join(";")));
-    }
-    let column =
-        |name: String| Some((name.clone(), file.texts(&format!("sample/metadata/{name}")).ok()?));
-    table.metadata = Metadata::embedded(
-        path,
-        &table.columns,
-        fields("sample").into_iter().filter_map(column).collect(),
-    );
+    table.taxonomy =
+        Taxonomy::from_fields(&table.rows, &biom_fields(file, "observation", table.rows.len()));
+    table.metadata =
+        Metadata::embedded(path, &table.columns, biom_fields(file, "sample", table.columns.len()));
     Ok(table)
 }
 
-fn tenx(file: &File, notes: &mut Vec<String>) -> Result<RawTable, Problem> {
-    let [ids, symbols, kinds] =
-        ["id", "name", "feature_type"].map(|name| file.texts(&format!("matrix/features/{name}")));
-    let (ids, barcodes) = (ids?, file.texts("matrix/barcodes")?);
-    let values = file.compressed_rows("matrix", (barcodes.len(), ids.len()))?.transposed();
+/// The metadata of the `count` items of an axis. A field with several cells for each is a lineage.
+fn biom_fields(file: &File, axis: &str, count: usize) -> Vec<(String, Vec<String>)> {
+    let field = |name: String| {
+        let cells = file.texts(&format!("{axis}/metadata/{name}")).ok()?;
+        let joined = cells.chunks((cells.len() / count.max(1)).max(1)).map(|steps| steps.join(";"));
+        Some((name.replace("@@SLASH@@", "/"), joined.collect()))
+    };
+    file.members(&format!("{axis}/metadata")).into_iter().filter_map(field).collect()
+}
+
+/// `lists` are the places of the features' IDs and symbols within the `group`.
+fn tenx(
+    file: &File,
+    group: &str,
+    lists: [&str; 2],
+    kinds: &[String],
+    notes: &mut Vec<String>,
+) -> Result<RawTable, Problem> {
+    let texts = |name| file.texts(&format!("{group}/{name}"));
+    let (ids, symbols, barcodes) = (texts(lists[0])?, texts(lists[1])?, texts("barcodes")?);
+    let values = file.compressed_rows(group, (barcodes.len(), ids.len()))?.transposed();
     Ok(with_genes_only(
         RawTable::checked(ids, barcodes, values, Axis::Columns)?,
-        &symbols?,
-        &kinds?,
+        &symbols,
+        kinds,
         notes,
     ))
 }
