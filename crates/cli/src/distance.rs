@@ -79,7 +79,9 @@ pub fn run(args: &Args) -> Result<()> {
     let distance = Distance::from(args.distance);
     let prevalence = args.min_prevalence.unwrap_or(distance.prevalence());
     let dataset = args.input.load(args.outcome.as_deref().as_slice(), prevalence)?;
-    args.output.prepare()?;
+    let ordination = ["pcoa.tsv", "ordination.svg"].into_iter().filter(|_| args.axes > 0);
+    let files = ["distances.tsv", "dropped.tsv"].into_iter().chain(ordination);
+    args.output.prepare(files, &args.input.paths())?;
     let Filtered { table, samples: kept, .. } = filter_by_prevalence(&dataset.table, prevalence)?;
     let outcome =
         args.outcome.as_ref().map(|column| input::outcome(&dataset, column, None)).transpose()?;

@@ -45,20 +45,21 @@ impl Dropped {
         self.features.extend(ids.iter().map(|id| (id.clone(), reason.into())));
     }
 
-    /// Warns of the dropped samples, one line for each reason.
-    pub fn warn(&self) {
-        for (reason, members) in by_reason(&self.samples) {
+    /// One line for each reason why samples were dropped.
+    fn warnings(&self) -> impl Iterator<Item = String> {
+        by_reason(&self.samples).into_iter().map(|(reason, members)| {
             let ids = excerpt(&members, 5);
             let which = if members.len() == 1 { "which" } else { "each of which" };
-            crate::tell(
-                "warning",
-                format!("dropped {}, {which} {reason}: {ids}", count(members.len(), "sample")),
-            );
-        }
+            format!("dropped {}, {which} {reason}: {ids}", count(members.len(), "sample"))
+        })
+    }
+
+    pub fn warn(&self) {
+        self.warnings().for_each(|warning| crate::tell("warning", warning));
     }
 
     pub fn report(self, results: &mut Results) {
-        self.warn();
+        self.warnings().for_each(|warning| results.warn(warning));
         if !self.samples.is_empty() {
             results.item("Dropped", count(self.samples.len(), "sample"));
         }

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use ratiomics_core::{Variable, summary};
 use ratiomics_io::{Census, excerpt};
-use ratiomics_transform::Prevalence;
+use ratiomics_transform::{Prevalence, Scale};
 use serde_json::Map;
 
 use crate::dropped::Dropped;
@@ -36,7 +36,7 @@ pub fn run(args: &Args) -> Result<()> {
     // The census tells all, so a large sparse table need keep none of its rare features.
     let mut dataset = args.input.load(args.outcome.as_deref().as_slice(), Prevalence::new(1.0)?)?;
     dataset.rare_features.clear();
-    args.output.prepare()?;
+    args.output.prepare(["dropped.tsv"], &args.input.paths())?;
     let (table, &Census { ref depths, ref occurrences, holds_counts }) =
         (&dataset.table, &dataset.census);
     let (samples, features) = (depths.len(), occurrences.len());
@@ -55,7 +55,11 @@ pub fn run(args: &Args) -> Result<()> {
     results.set("sample_totals", Map::from_iter(totals));
 
     results.headline(format!("{} and {}", count(samples, "sample"), count(features, "feature")));
-    let kind = if holds_counts { "counts" } else { "not whole numbers, so taken as proportions" };
+    let kind = match Scale::of(table)? {
+        _ if holds_counts => "counts",
+        Scale::EstimatedCounts => "estimated counts, which are not all whole",
+        _ => "relative abundances",
+    };
     results.item("Values", format!("{kind}; {} in all", rounded(total)));
     results.item("Per sample", range(depths));
     results.item(

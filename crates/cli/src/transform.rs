@@ -106,7 +106,9 @@ pub fn run(args: &Args) -> Result<()> {
     let dataset = args
         .input
         .load(&[], if args.rarefy.is_some() { Prevalence::ANY } else { args.min_prevalence })?;
-    args.output.prepare()?;
+    let names = (!dataset.taxonomy.is_empty()).then_some("taxonomy.tsv");
+    args.output
+        .prepare(["table.tsv", "dropped.tsv"].into_iter().chain(names), &args.input.paths())?;
     let mut dropped = Dropped::new(&dataset);
     let mut table = dataset.table;
     Footprint::of_table(table.shape()).check(memory::available(), table.shape())?;

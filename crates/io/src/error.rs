@@ -3,6 +3,7 @@ use std::path::{Path, PathBuf};
 
 use ratiomics_core::DataError;
 use ratiomics_phylo::{NewickError, TreeError};
+use ratiomics_transform::TransformError;
 
 use crate::limits::{MOST_CELLS, MOST_EXPANSION};
 use crate::{DropReason, Part};
@@ -218,6 +219,8 @@ pub enum Problem {
     Tree(#[from] TreeError),
     #[error(transparent)]
     Data(#[from] DataError),
+    #[error(transparent)]
+    Values(#[from] TransformError),
 }
 
 impl Problem {

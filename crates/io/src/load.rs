@@ -4,7 +4,7 @@ use std::path::Path;
 
 use ratiomics_core::CountTable;
 use ratiomics_phylo::Tree;
-use ratiomics_transform::Prevalence;
+use ratiomics_transform::{Prevalence, check_not_logarithms};
 
 use crate::axes::Axes;
 use crate::formats::{read_distances, read_metadata, read_table, read_taxonomy};
@@ -112,7 +112,9 @@ pub fn load(sources: &Sources, options: &ReadOptions) -> Result<Dataset, ReadErr
             if options.rank.is_some() { Problem::RankWithTree } else { error.into() },
         )
     })?;
-    join(raw, metadata, tree, sources, notes)
+    let dataset = join(raw, metadata, tree, sources, notes)?;
+    check_not_logarithms(&dataset.table).map_err(|error| blame(None, error.into()))?;
+    Ok(dataset)
 }
 
 /// [`load`] with a matrix of distances as the table: a labelled square, or a square or lower triangle

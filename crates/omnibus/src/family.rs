@@ -7,28 +7,42 @@ use ratiomics_permute::Adjustment;
 
 use crate::{Analysis, AnalysisError, Method, Settings, Study, run};
 
-/// The test of one part of a study.
-#[derive(Clone, Debug)]
-pub struct Comparison {
+/// The samples of one level, of two groups, or of two groups within one level.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Subgroup {
     /// The level of the dividing variable, if there is one.
     pub level: Option<String>,
-    /// The two groups, if they were compared in pairs.
+    /// The two groups, if they are compared in pairs.
     pub groups: Option<[String; 2]>,
+    /// The positions of its samples in the study.
+    pub samples: Vec<usize>,
+}
+
+impl Subgroup {
+    /// Such as `week 2: case vs control`.
+    pub fn label(&self) -> String {
+        let groups = self.groups.as_ref().map(|[one, other]| format!("{one} vs {other}"));
+        Vec::from_iter(self.level.clone().into_iter().chain(groups)).join(": ")
+    }
+}
+
+/// The test of one subgroup.
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    /// What was compared.
+    pub subgroup: Subgroup,
     /// The analysis, or why this part cannot have one.
     pub analysis: Result<Analysis, AnalysisError>,
     /// Holm's adjustment of its p-value, over all parts that were tested.
     pub adjusted_p: Option<f64>,
 }
 
-/// Repeats [`run`] within each level of `by`, for each pair of groups, or both. Each part gets its own
-/// depth check and filter. It fails if no part can be tested, or if it is cancelled.
-pub fn run_family(
+/// Divides a study by the levels of `by`, into its pairs of groups, or both.
+pub fn subgroups(
     study: &Study,
-    method: &Method,
-    settings: &Settings,
     by: Option<&Factor>,
     pairwise: bool,
-) -> Result<Vec<Comparison>, AnalysisError> {
+) -> Result<Vec<Subgroup>, AnalysisError> {
     let samples = study.table().samples().len();
     ratiomics_core::DataError::check_shape(
         "labels",
@@ -43,7 +57,7 @@ pub fn run_family(
         Variable::Continuous(_) => None,
     };
 
-    let mut comparisons = Vec::new();
+    let mut subgroups = Vec::new();
     for (level, members) in divide(by, 0..samples) {
         let groups = Vec::from_iter(divide(outcome, members.iter().copied()));
         let parts = pairs::all(groups.len()).map(|(a, b)| {
@@ -52,21 +66,32 @@ pub fn run_family(
                 [&groups[a].1[..], &groups[b].1].concat(),
             )
         });
-        for (groups, members) in parts.chain((groups.len() == 1).then(|| (None, members.clone()))) {
-            let analysis = study
-                .select(&members)
-                .map_err(Into::into)
-                .and_then(|part| run(&part, method, settings));
-            if let Some(cancelled) = analysis.as_ref().err().filter(|error| error.is_cancellation())
-            {
-                return Err(cancelled.clone());
-            }
-            comparisons.push(Comparison {
+        for (groups, samples) in parts.chain((groups.len() == 1).then(|| (None, members.clone()))) {
+            subgroups.push(Subgroup {
                 level: level.clone(),
                 groups: groups.map(Into::into),
-                analysis,
-                adjusted_p: None,
+                samples,
             });
+        }
+    }
+    Ok(subgroups)
+}
+
+/// Repeats [`run`] on each of the [`subgroups`], which gets its own depth check and filter. It fails
+/// if none can be tested, or if it is cancelled.
+pub fn run_family(
+    study: &Study,
+    method: &Method,
+    settings: &Settings,
+    by: Option<&Factor>,
+    pairwise: bool,
+) -> Result<Vec<Comparison>, AnalysisError> {
+    let mut comparisons = Vec::new();
+    for subgroup in subgroups(study, by, pairwise)? {
+        let own = study.select(&subgroup.samples).map_err(Into::into);
+        match own.and_then(|own| run(&own, method, settings)) {
+            Err(error) if error.is_cancellation() => return Err(error),
+            analysis => comparisons.push(Comparison { subgroup, analysis, adjusted_p: None }),
         }
     }
 

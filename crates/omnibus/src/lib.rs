@@ -19,7 +19,7 @@ pub use depth::{DepthAction, DepthCheck, Rarefy};
 pub use distance_tests::{DistanceResult, DistanceTest};
 pub use distances::Distance;
 pub use error::AnalysisError;
-pub use family::{Comparison, run_family};
+pub use family::{Comparison, Subgroup, run_family, subgroups};
 pub use memory::Footprint;
 pub use method::{Finding, Method};
 pub use study::Study;

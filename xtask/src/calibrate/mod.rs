@@ -2,6 +2,8 @@
 
 mod real;
 mod real_designs;
+mod real_networks;
+mod real_pairs;
 
 use std::path::PathBuf;
 
@@ -112,7 +114,8 @@ pub fn run(args: &Args) -> Result<()> {
             options.forest = forest;
         }
     }
-    real::run(args, &methods)
+    real::run(args, &methods)?;
+    real_networks::run(args)
 }
 
 /// The share rejected among the data sets that the method accepts.

@@ -59,23 +59,32 @@ impl<'a> Folder<'a> {
         }
     }
 
-    pub fn save(self, json: &Value, files: &[(String, WriteFile)], inputs: &[&Path]) -> Result<()> {
-        let names = Vec::from_iter(files.iter().map(|(name, _)| name.clone()));
+    /// Refuses to replace an input, or anything that is not part of the earlier result.
+    pub fn check(&self, names: &[String], inputs: &[&Path]) -> Result<()> {
+        let inputs = Vec::from_iter(inputs.iter().filter_map(|input| input.canonicalize().ok()));
         for name in names.iter().chain(&self.earlier) {
-            let Ok(path) = self.path.join(name).canonicalize() else { continue };
-            if inputs.iter().any(|input| input.canonicalize().is_ok_and(|input| input == path)) {
+            let path = self.path.join(name);
+            if path.canonicalize().is_ok_and(|path| inputs.contains(&path)) {
                 bail!(
                     "{} is an input, and would be replaced; choose another --out",
                     path.display()
                 );
             }
-            if !self.earlier.contains(name) || path.is_dir() {
+            let is_foreign = path.is_dir() || path.exists() && !self.earlier.contains(name);
+            let subfolder = path.parent().filter(|subfolder| subfolder.is_file());
+            if let Some(obstacle) = subfolder.or(is_foreign.then_some(&path)) {
                 bail!(
                     "{} is not part of an earlier result; move it, or choose another --out",
-                    path.display()
+                    obstacle.display()
                 );
             }
         }
+        Ok(())
+    }
+
+    pub fn save(self, json: &Value, files: &[(String, WriteFile)], inputs: &[&Path]) -> Result<()> {
+        let names = Vec::from_iter(files.iter().map(|(name, _)| name.clone()));
+        self.check(&names, inputs)?;
         let mut json = json.clone();
         json["files"] = names.clone().into();
         let replace = || {
@@ -159,13 +168,38 @@ fn move_files<'a>(names: impl Iterator<Item = &'a str>, from: &Path, to: &Path) 
 
 /// A label as a folder name that is safe on any system, and unlike those `taken`.
 pub fn folder_name(label: &str, taken: &mut HashSet<String>) -> String {
-    let mut name: String = label
-        .chars()
-        .take(50)
-        .map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' })
-        .collect();
-    while !taken.insert(name.to_lowercase()) {
-        name.push('_');
+    const MOST_LETTERS: usize = 50;
+    let safe = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
+    let mut stem = String::from_iter(label.chars().take(MOST_LETTERS).map(safe));
+    if stem.is_empty() || is_device(&stem.to_lowercase()) {
+        stem.push('_');
     }
-    name
+    let numbered = (2..).map(|number| format!("{stem}_{number}"));
+    let mut names = [stem.clone()].into_iter().chain(numbered);
+    // Windows and macOS do not tell letter cases apart.
+    names.find(|name| taken.insert(name.to_lowercase())).expect("the numbers never run out")
+}
+
+/// Whether Windows keeps this name for a device.
+fn is_device(name: &str) -> bool {
+    let port = name.strip_prefix("com").or(name.strip_prefix("lpt"));
+    ["con", "prn", "aux", "nul"].contains(&name)
+        || port.is_some_and(|port| port.chars().count() == 1 && port.chars().all(char::is_numeric))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn folder_names_are_safe_short_and_distinct() {
+        let mut taken = HashSet::new();
+        let names = ["CON", "com1", "a/b", "A:b", "..", "control"];
+        assert_eq!(
+            names.map(|label| folder_name(label, &mut taken)),
+            ["CON_", "com1_", "a_b", "A_b_2", "__", "control"]
+        );
+        let long = (0..1000).map(|number| format!("{}{number}", "𝒳".repeat(60)));
+        assert!(long.map(|label| folder_name(&label, &mut taken)).all(|name| name.len() < 255));
+    }
 }

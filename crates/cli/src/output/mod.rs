@@ -26,9 +26,15 @@ pub struct Output {
 }
 
 impl Output {
-    /// Fails before a long analysis if its results could not be saved.
-    pub fn prepare(&self) -> Result<()> {
-        self.out.as_deref().map_or(Ok(()), |path| Folder::open(path).map(drop))
+    /// Fails before a long analysis if the `files` that it may give could not be saved.
+    pub fn prepare(
+        &self,
+        files: impl IntoIterator<Item: Into<String>>,
+        inputs: &[&Path],
+    ) -> Result<()> {
+        let Some(path) = &self.out else { return Ok(()) };
+        let files = files.into_iter().map(Into::into).chain(["report.html".into()]);
+        Folder::open(path)?.check(&Vec::from_iter(files), inputs)
     }
 
     /// Saves and prints the results. No file in `inputs` is touched.

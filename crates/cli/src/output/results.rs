@@ -23,6 +23,8 @@ pub struct Results<'a> {
     /// The sections that come last, however early they are known.
     appendix: Vec<Section>,
     pub taxonomy: &'a Taxonomy,
+    /// The subgroup that these are the results of, which warnings name.
+    pub subgroup: Option<String>,
 }
 
 impl<'a> Results<'a> {
@@ -36,7 +38,13 @@ impl<'a> Results<'a> {
             page,
             appendix: Vec::new(),
             taxonomy,
+            subgroup: None,
         }
+    }
+
+    pub fn warn(&self, warning: impl std::fmt::Display) {
+        let place = self.subgroup.as_ref().map(|label| format!("in {label}: ")).unwrap_or_default();
+        crate::tell("warning", format_args!("{place}{warning}"));
     }
 
     /// Begins the summary and the report with the finding.

@@ -6,20 +6,23 @@ mod report;
 mod results;
 mod tables;
 
+use std::borrow::Cow;
+use std::collections::{BTreeSet, HashSet};
+
 use anyhow::Result;
 use ratiomics_core::{CountTable, Factor, Matrix};
 use ratiomics_io::Dataset;
 use ratiomics_proportion::{
-    Analysis, Estimate, Network, Networks, Pair, Permutations, ProportionError, Scale,
+    Analysis, Estimate, Estimator, Network, Networks, Pair, Permutations, ProportionError, Scale,
     filter_features, lowest_default_prevalence,
 };
-use ratiomics_transform::{Filtered, Prevalence};
+use ratiomics_transform::{Filtered, Prevalence, check_no_pseudo_count, whole_reads};
 
 pub use self::flags::Args;
 use self::flags::{EstimatorName, ShrinkageName, Transform};
 use crate::dropped::Dropped;
 use crate::input::{self};
-use crate::output::Results;
+use crate::output::{Results, folder_name};
 use crate::progress::Bar;
 use crate::words::{count, flag_value, percent};
 
@@ -44,10 +47,14 @@ pub fn run(args: &Args) -> Result<()> {
         Vec::from_iter([&args.by, &args.subject].into_iter().flatten().map(String::as_str));
     let dataset =
         args.input.load(&columns, args.min_prevalence.unwrap_or_else(lowest_default_prevalence))?;
-    args.output.prepare()?;
     let (labels, subjects) = (factor(&dataset, &args.by)?, factor(&dataset, &args.subject)?);
-    let (filtered, prevalence) =
-        filter_features(&dataset.table, labels.as_ref(), args.min_prevalence)?;
+    args.output.prepare(planned_files(&dataset, labels.as_ref()), &args.input.paths())?;
+    check_no_pseudo_count(&dataset.table)?;
+    let reads = match estimator {
+        Estimator::Empirical => Cow::Borrowed(&dataset.table),
+        _ => whole_reads(&dataset.table, args.seed.get())?,
+    };
+    let (filtered, prevalence) = filter_features(&reads, labels.as_ref(), args.min_prevalence)?;
     let dropped = left_out(&dataset, &filtered, labels.as_ref(), prevalence);
     let Filtered { table, samples, .. } = filtered;
     let labels = labels.map(|labels| labels.select(&samples));
@@ -90,6 +97,26 @@ pub fn run(args: &Args) -> Result<()> {
     }
     report::what_was_done(&mut results, &table, &estimator, scale, &filter, args);
     args.output.deliver(results, &args.input.paths())
+}
+
+/// The files that the result may have.
+fn planned_files(dataset: &Dataset, groups: Option<&Factor>) -> Vec<String> {
+    const OF_EACH_GROUP: &str = "rho.tsv phi.tsv variation.tsv rho_empirical.tsv pairs.tsv network.tsv \
+        penalty_path.tsv network.svg rho.svg rho_top.svg model_against_empirical.svg penalty_path.svg";
+    let mut taken = HashSet::new();
+    let folders = groups.map_or(vec![String::new()], |groups| {
+        let names = BTreeSet::from_iter(groups.levels());
+        names.iter().map(|name| folder_name(name, &mut taken) + "/").collect()
+    });
+    let of_all = [
+        Some("dropped.tsv"),
+        groups.map(|_| "differences.tsv"),
+        (!dataset.taxonomy.is_empty()).then_some("taxonomy.tsv"),
+    ];
+    let of_groups = folders
+        .iter()
+        .flat_map(|folder| OF_EACH_GROUP.split(' ').map(move |name| format!("{folder}{name}")));
+    of_all.into_iter().flatten().map(String::from).chain(of_groups).collect()
 }
 
 fn factor(dataset: &Dataset, column: &Option<String>) -> Result<Option<Factor>> {

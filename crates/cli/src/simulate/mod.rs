@@ -17,7 +17,7 @@ use crate::words::{count, flag_value};
 
 pub fn run(args: &Args) -> Result<()> {
     args.check()?;
-    args.output.prepare()?;
+    args.output.prepare(["table.tsv", "metadata.tsv", "truth.tsv"], &args.input.paths())?;
     let (drawn, scenario) = (scenarios::draw(args)?, flag_value(args.scenario));
     let (Drawn::Study((Simulated { table, .. }, _)) | Drawn::Counts(table, ..)) = &drawn;
 

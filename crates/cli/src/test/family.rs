@@ -12,11 +12,6 @@ use crate::output::{Results, folder_name};
 use crate::table::{Cell, Tsv};
 use crate::words::rounded;
 
-fn label(comparison: &Comparison) -> String {
-    let groups = comparison.groups.as_ref().map(|[one, other]| format!("{one} vs {other}"));
-    Vec::from_iter(comparison.level.clone().into_iter().chain(groups)).join(": ")
-}
-
 /// The smallest adjusted p-value, which tests that there is no association in any part.
 pub fn overall_p(comparisons: &[Comparison]) -> f64 {
     comparisons.iter().filter_map(|one| one.adjusted_p).fold(1.0, f64::min)
@@ -28,11 +23,12 @@ pub fn describe<'a>(
     method: &Method,
     comparisons: &'a [Comparison],
 ) {
-    let labels = Vec::from_iter(comparisons.iter().map(label));
+    let labels = Vec::from_iter(comparisons.iter().map(|one| one.subgroup.label()));
     let width = labels.iter().map(|label| label.chars().count()).fold("part".len(), usize::max);
     results.say(format!("\nEach part by itself, with Holm's adjustment\n\n  {:<width$}  samples   p-value  adjusted", "part"));
     let (mut records, mut rows, mut folders) = (Vec::new(), Vec::new(), HashSet::new());
     for (comparison, label) in comparisons.iter().zip(&labels) {
+        let folder = folder_name(label, &mut folders);
         let mut record = match &comparison.analysis {
             Ok(analysis) => {
                 let (samples, p) = (
@@ -46,10 +42,8 @@ pub fn describe<'a>(
                     "  {label:<width$}{samples:>9}{:>10}{adjusted:>10}{note}",
                     rounded(p)
                 ));
-                let (mut part, folder) = (
-                    Results::new("test", &args.output, results.taxonomy),
-                    folder_name(label, &mut folders),
-                );
+                let mut part = Results::new("test", &args.output, results.taxonomy);
+                part.subgroup = Some(label.clone());
                 super::describe(&mut part, args, method, analysis, Dropped::default());
                 rows.push([
                     label.clone(),
@@ -72,8 +66,8 @@ pub fn describe<'a>(
                 json!({ "not_tested": error.to_string() })
             }
         };
-        record["level"] = json!(comparison.level);
-        record["pair"] = json!(comparison.groups);
+        record["level"] = json!(comparison.subgroup.level);
+        record["pair"] = json!(comparison.subgroup.groups);
         record["adjusted_p_value"] = comparison.adjusted_p.into();
         records.push(record);
     }

@@ -13,7 +13,8 @@ use anyhow::{Context, Result};
 use ratiomics_core::{Covariates, Outcome};
 use ratiomics_io::Dataset;
 use ratiomics_omnibus::{
-    Analysis, AnalysisError, Finding, Method, Rarefy, Settings, Study, run_family,
+    Analysis, AnalysisError, Finding, Method, Rarefy, Settings, Study, Subgroup, run_family,
+    subgroups,
 };
 use ratiomics_permute::{PermuteError, Plan};
 use ratiomics_score::ScoreError;
@@ -22,7 +23,7 @@ use ratiomics_transform::Prevalence;
 use self::flags::MethodFlags;
 use crate::dropped::Dropped;
 use crate::input::{self, Input, OutcomeType, SeedFlag, parse_prevalence};
-use crate::output::{Output, Results};
+use crate::output::{Output, Results, folder_name};
 use crate::progress::Bar;
 use crate::words::{describe_outcome, flag_value};
 
@@ -121,8 +122,8 @@ impl Args {
         let covariates: Vec<_> = covariates.collect::<Result<_>>()?;
         let covariates =
             (!covariates.is_empty()).then(|| Covariates::new(covariates)).transpose()?;
-        let study =
-            Study::new(dataset.table, outcome)?.with_strata(strata)?.with_subjects(subjects)?;
+        let study = Study::new(dataset.table, outcome)?.with_depths(&dataset.census.depths)?;
+        let study = study.with_strata(strata)?.with_subjects(subjects)?;
         Ok(study.with_covariates(covariates)?.with_tree(dataset.tree)?)
     }
 }
@@ -141,6 +142,8 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let taxonomy = std::mem::take(&mut dataset.taxonomy);
     let dropped = Dropped::new(&dataset);
+    let inputs =
+        Vec::from_iter(args.input.paths().into_iter().chain(args.method.distances.as_deref()));
     let analyse = || {
         let by = args
             .by
@@ -148,7 +151,11 @@ pub fn run(args: &Args) -> Result<()> {
             .map(|column| anyhow::Ok(input::metadata(&dataset)?.factor(column)?))
             .transpose()?;
         let study = args.study(dataset)?;
-        args.output.prepare()?;
+        let subgroups =
+            if is_whole { Vec::new() } else { subgroups(&study, by.as_ref(), args.pairwise)? };
+        let names = (!taxonomy.is_empty()).then(|| "taxonomy.tsv".into());
+        args.output
+            .prepare(planned_files(&method, &subgroups).into_iter().chain(names), &inputs)?;
         let plan =
             Plan { permutations: args.permutations, seed: args.seed.get(), progress: &Bar::new() };
         let settings = Settings {
@@ -192,9 +199,29 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(parts) = &parts {
         family::describe(&mut results, args, &method, parts);
     }
-    let inputs =
-        Vec::from_iter(args.input.paths().into_iter().chain(args.method.distances.as_deref()));
     args.output.deliver(results, &inputs)
+}
+
+/// The files that the result may have.
+fn planned_files(method: &Method, subgroups: &[Subgroup]) -> Vec<String> {
+    let signature = "signature.tsv signature_values.tsv signature_network.svg signature_values.svg";
+    let clades = "clades.tsv clades.svg";
+    let own = match method {
+        Method::Omnibus { .. } => &["components.tsv", signature, clades][..],
+        Method::SelEnergy(_) => &[signature],
+        Method::Forest(_) => &[clades],
+        _ => &[],
+    };
+    let common = "dropped.tsv null.tsv null.svg pcoa.tsv ordination.svg report.html";
+    let names = own.iter().chain([&common]).flat_map(|names| names.split(' '));
+    let (mut files, mut taken) =
+        (Vec::from_iter(names.clone().map(String::from)), Default::default());
+    for subgroup in subgroups {
+        let folder = folder_name(&subgroup.label(), &mut taken);
+        files.extend(names.clone().chain(["summary.txt"]).map(|name| format!("{folder}/{name}")));
+    }
+    files.extend((!subgroups.is_empty()).then(|| "comparisons.tsv".into()));
+    files
 }
 
 fn describe<'a>(

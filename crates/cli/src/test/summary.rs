@@ -111,10 +111,7 @@ fn describe_p_value(results: &mut Results, p: PValue) {
         } else {
             "raise --permutations"
         };
-        crate::tell(
-            "warning",
-            format!("no p-value below {} was possible: {remedy}", rounded(smallest)),
-        );
+        results.warn(format!("no p-value below {} was possible: {remedy}", rounded(smallest)));
     }
 }
 
@@ -221,9 +218,6 @@ fn describe_depth(results: &mut Results, depth: &DepthCheck) {
         json!({ "p_value": depth.p_value, "action": action, "reads_kept": depth.reads_kept }),
     );
     if depth.is_confounded() && depth.action == DepthAction::None {
-        crate::tell(
-            "warning",
-            "sequencing depth is tied to the outcome, and may be all that the test sees",
-        );
+        results.warn("sequencing depth is tied to the outcome, and may be all that the test sees");
     }
 }

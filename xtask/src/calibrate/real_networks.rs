@@ -9,7 +9,8 @@ use ratiomics_proportion::{Permutations, Scale, filter_features};
 use ratiomics_transform::{Prevalence, filter_by_prevalence};
 use rayon::prelude::*;
 
-use super::nulls::{DAYS, Draw, OF_SAMPLES, OF_SERIES};
+use super::Args;
+use super::real_pairs::{DAYS, Draw, OF_SAMPLES, OF_SERIES};
 use crate::data;
 
 const RATE: f64 = 0.05;
@@ -26,34 +27,30 @@ const PLANTED: usize = 5;
 /// The power is measured on this many times fewer data sets.
 const FEWER_FOR_POWER: usize = 20;
 
-/// Prints how often anything is found where there is nothing, and the power. Without the folder of
-/// `data` there is only the throat study.
-pub fn real_nulls(data: Option<&Path>, sets: usize, seed: Seed) -> Result<()> {
-    print_rows(data, sets, seed, &[])
-}
-
-/// Only the rows whose names contain one of the `filters`, if there are any.
-pub fn print_rows(data: Option<&Path>, sets: usize, seed: Seed, filters: &[String]) -> Result<()> {
-    let table = |folder: &Path| anyhow::Ok(data::load(folder, "table.tsv")?.table);
-    let mut studies = vec![("throat", table(&data::throat())?, &OF_SAMPLES[..])];
-    if let Some(data) = data {
-        studies.push(("ibd", table(&data.join("ibd"))?, &OF_SAMPLES));
-        studies.push(("feeding", daily_series(&data.join("feeding"))?, &OF_SERIES));
-        studies.push(("gut_standin", table(&data.join("gut_standin"))?, &OF_SAMPLES));
-    }
-    say!("{:<56}{:>9}{:>10}{:>7}", "proportionality", "features", "any false", "power")?;
-    for (study, table, nulls) in &studies {
+/// Prints how often anything is found where there is nothing, and the power.
+pub fn run(args: &Args) -> Result<()> {
+    let mut header = Some(format!("{:>9}{:>10}{:>7}", "features", "any false", "power"));
+    for (study, folder) in data::real_studies(args.data.as_deref()) {
+        let (table, nulls) = match study {
+            "feeding" => (daily_series(&folder)?, &OF_SERIES[..]),
+            _ => (data::load(&folder, "table.tsv")?.table, &OF_SAMPLES[..]),
+        };
         // The rarest features pass no filter, and would only cost time.
-        let table = filter_by_prevalence(table, Prevalence::new(0.15)?)?.table;
-        for &(null, draw) in *nulls {
+        let table = filter_by_prevalence(&table, Prevalence::new(0.15)?)?.table;
+        for &(null, draw) in nulls {
             let fixed = AT_FIXED_PREVALENCE.contains(&null).then_some(Prevalence::new(0.3)?);
             for prevalence in [None].into_iter().chain(fixed.map(Some)) {
                 let filter = prevalence.map_or("default".into(), |one| one.get().to_string());
-                let name = format!("{study}/{null}/{filter}");
-                if filters.is_empty() || filters.iter().any(|filter| name.contains(filter)) {
+                let name = format!("real/{study}/{null}/{filter}");
+                if args.wants(&name) {
+                    if let Some(header) = header.take() {
+                        say!("{:<60}{header}", "")?;
+                    }
                     let row = Row { table: &table, draw, prevalence };
-                    let figures = row.measure(sets, seed.purpose(&name)).context(name.clone())?;
-                    say!("{name:<56}{figures}")?;
+                    let figures = row
+                        .measure(args.replicates as usize, Seed::DEFAULT.purpose(&name))
+                        .context(name.clone())?;
+                    say!("{name:<60}{figures}")?;
                 }
             }
         }

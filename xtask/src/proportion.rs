@@ -1,8 +1,4 @@
-//! Accuracy, coverage and false discoveries of the proportionality estimators, in simulation
-//! and on real tables.
-
-mod nulls;
-mod real;
+//! Accuracy, coverage and false discoveries of the proportionality estimators, in simulation.
 
 use std::path::PathBuf;
 
@@ -15,7 +11,6 @@ use ratiomics_proportion::{
 use ratiomics_simulate::Pattern;
 use rayon::prelude::*;
 
-pub use self::real::real_nulls;
 use crate::origin::{DEPTH_DIVISORS, Draw, Origin, filter, g1_cells};
 
 #[derive(clap::Args)]
@@ -24,13 +19,7 @@ pub struct Args {
     study: Study,
     /// Folder with the stem cells' table.tsv and metadata.tsv
     #[arg(long, value_name = "DIR")]
-    cells: Option<PathBuf>,
-    /// Folder with the studies ibd, feeding and gut_standin, for real-nulls
-    #[arg(long, value_name = "DIR")]
-    data: Option<PathBuf>,
-    /// Run only the real nulls whose names contain one of these, such as ibd/ or /series
-    #[arg(long, value_delimiter = ',')]
-    rows: Vec<String>,
+    cells: PathBuf,
     /// Data sets for each row
     #[arg(long, default_value_t = 10)]
     replicates: u64,
@@ -54,8 +43,6 @@ enum Study {
     Accuracy,
     /// The false discovery rate at q = 0.05, of pairs and of differences
     Discoveries,
-    /// How often anything is found in real tables with nothing to find, and the power
-    RealNulls,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
@@ -68,13 +55,6 @@ enum Slow {
 
 pub fn run(args: &Args) -> Result<()> {
     let (patterns, columns) = match args.study {
-        Study::RealNulls => {
-            let (data, sets) = (args.data.as_deref(), args.replicates as usize);
-            return match &args.rows[..] {
-                [] => real_nulls(data, sets, Seed::new(args.seed)),
-                rows => real::print_rows(data, sets, Seed::new(args.seed), rows),
-            };
-        }
         Study::Accuracy => {
             let sparse = [Pattern::SparseAlr, Pattern::SparseClr]
                 .into_iter()
@@ -93,7 +73,7 @@ pub fn run(args: &Args) -> Result<()> {
             "pairs_fdr\tdifferences_fdr\tdifferences_found",
         ),
     };
-    let cells = g1_cells(args.cells.as_deref().context("this study needs --cells")?)?;
+    let cells = g1_cells(&args.cells)?;
     say!("truth\tfeatures\tsamples\tdivisor\t{columns}")?;
     for &features in &args.features {
         let origin = Origin::fit(&cells, features)?;
