@@ -134,7 +134,7 @@ fn bad_input_names_its_cause_and_remedy() {
         ("t.csv --outcome lone", ["group \"y\" has only one sample", "merge"]),
         ("few.csv --outcome g", ["at least four usable features, but has 3", "--min-prevalence"]),
         ("t.csv --outcome dose", ["continuous", "--outcome-type categorical"]),
-        ("t.csv --outcome g --strata g", ["allows no relabelling", "--subject"]),
+        ("t.csv --outcome g --strata g", ["allows no permutation", "--subject"]),
         ("t.csv --outcome g --rarefy 99", ["no sample has 99 reads", "--rarefy"]),
         ("table.tsv --outcome g", ["ESC_1.1_OPL", "must match exactly"]),
         ("absent.csv --outcome g", ["absent.csv", "cannot be read"]),
@@ -222,4 +222,24 @@ fn a_job_that_no_machine_could_hold_is_refused_at_once() {
 #[test]
 fn only_anndata_has_layers() {
     Folder::new().refuses("inspect --table table.tsv --layer counts", &["table.tsv", "no layers"]);
+}
+
+#[test]
+fn a_clash_in_the_output_folder_is_found_before_the_analysis() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("out")).unwrap();
+    folder.write("out/null.tsv", "my own notes");
+    // The analysis itself would be refused for its depth.
+    let arguments = format!("test {THROAT} --rarefy 99999999 --out out");
+    folder.refuses(&arguments, &["null.tsv", "not part of an earlier result"]);
+    assert_eq!(folder.read("out/null.tsv"), "my own notes");
+}
+
+#[test]
+fn warnings_name_their_subgroup() {
+    let arguments = format!("test {THROAT} --method permanova --by Sex --permutations 9");
+    let warnings = String::from_utf8(Folder::new().run(&arguments).stderr).unwrap();
+    for level in ["Female", "Male"] {
+        assert!(warnings.contains(&format!("in {level}: no p-value below 0.1")), "{warnings}");
+    }
 }

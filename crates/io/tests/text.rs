@@ -171,7 +171,11 @@ proptest! {
         file.splice(start..file.len().min(start + cut), insert.bytes());
         if let Ok(Dataset { table, metadata, .. }) = load_with(&files[1], &files[0], &ReadOptions::default()) {
             let metadata = metadata.unwrap();
-            prop_assert!(metadata.samples().eq(table.samples()) && metadata.factor("group").is_ok());
+            prop_assert!(metadata.samples().eq(table.samples()));
+            // The damage may have made a label that reads in two ways.
+            let problem = metadata.factor("group").err().map(|error| *error.problem);
+            let is_sound = matches!(problem, None | Some(Problem::MaybeMissing { .. }));
+            prop_assert!(is_sound, "{problem:?}");
         }
     }
 }

@@ -96,7 +96,8 @@ pub(crate) fn guard(
         Scale::RescaledCounts(counts) => counts,
         _ => &*given,
     };
-    if rule != Rarefy::Never {
+    // Rare features have zeros, so nothing was added to a table that has lost some.
+    if rule != Rarefy::Never && given.shape() == study.table().shape() {
         check_no_pseudo_count(table)?;
     }
     let (p_value, limits) = check(table, &scale, &hypothesis, seed)?;

@@ -203,7 +203,7 @@ fn proportions_are_guarded_as_their_counts_where_those_show() {
 #[test]
 fn depth_is_checked_on_the_reads_of_features_that_were_left_out_too() {
     let table = Matrix::from_fn(24, 6, |sample, feature| {
-        (100 + (sample / 2 * 7 + feature * sample) % 23) as f64
+        (1 + 100 * feature.min(1) + (sample / 2 * 7 + feature * sample) % 23) as f64
     });
     let table = CountTable::with_numbered_ids(table).unwrap();
     let depths =

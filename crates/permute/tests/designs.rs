@@ -54,11 +54,14 @@ proptest! {
     }
 
     #[test]
-    fn a_subject_is_shuffled_only_within_each_of_its_strata(strata in partitions(12, 2, 1), seed: u64) {
+    fn a_subject_keeps_its_levels_in_each_of_its_strata(strata in partitions(12, 2, 1), seed: u64) {
         let (outcome, subjects) = (parts("abababababab"), parts("111122223333"));
         let Ok(design) = Exchangeable::new(&outcome, Some(&strata), Some(&subjects)) else { return Ok(()) };
         let sources = design.draw(&mut Seed::new(seed).generator());
-        prop_assert_eq!(outcomes(&strata, &sources), strata.parts());
+        let cells = |levels: &[u32]| {
+            HashSet::<_>::from_iter((0..12).map(|i| (subjects.parts()[i], strata.parts()[i], levels[i])))
+        };
+        prop_assert_eq!(cells(&outcomes(&outcome, &sources)), cells(outcome.parts()));
         prop_assert_eq!(outcomes(&subjects, &sources), subjects.parts());
     }
 

@@ -8,6 +8,7 @@ use rand::seq::SliceRandom;
 use ratiomics_core::{
     CountTable, Covariates, Factor, Generator, Outcome, Partition, Seed, Variable, summary,
 };
+use ratiomics_io::Metadata;
 use ratiomics_omnibus::Study;
 use ratiomics_phylo::Tree;
 use ratiomics_transform::{Prevalence, closure, filter_by_prevalence, thin};
@@ -91,11 +92,11 @@ impl Layout {
         let study = study.with_subjects(subjects)?.with_tree(source.tree.clone())?;
         Ok(match (self, batches) {
             (Self::Batches(Declared::Numbers), Some(batches)) => {
-                let batch = Factor::new(batches.iter().map(|batch| (batch + 1).to_string()));
-                study.with_covariates(Some(Covariates::new([(
-                    "batch",
-                    Variable::Categorical(batch),
-                )])?))?
+                // As text, so that the default reading of such a column is part of what is measured.
+                let cells = batches.iter().map(|batch| (batch + 1).to_string()).collect();
+                let metadata = Metadata::new(study.table().samples(), [("batch", cells)])?;
+                let batch = metadata.covariate("batch", None)?.variable;
+                study.with_covariates(Some(Covariates::new([("batch", batch)])?))?
             }
             (_, batches) => study.with_strata(batches.map(Partition::new))?,
         })

@@ -49,7 +49,10 @@ pub fn run(args: &Args) -> Result<()> {
         args.input.load(&columns, args.min_prevalence.unwrap_or_else(lowest_default_prevalence))?;
     let (labels, subjects) = (factor(&dataset, &args.by)?, factor(&dataset, &args.subject)?);
     args.output.prepare(planned_files(&dataset, labels.as_ref()), &args.input.paths())?;
-    check_no_pseudo_count(&dataset.table)?;
+    // Rare features have zeros, so nothing was added to a table that lost some on reading.
+    if dataset.rare_features.is_empty() {
+        check_no_pseudo_count(&dataset.table)?;
+    }
     let reads = match estimator {
         Estimator::Empirical => Cow::Borrowed(&dataset.table),
         _ => whole_reads(&dataset.table, args.seed.get())?,

@@ -35,7 +35,8 @@ pub(crate) fn read(
             ));
         }
     }
-    let mut metadata = Metadata::new(&sheet.rows.path, sheet.header, rows, sheet.rows.separator);
+    let mut metadata =
+        Metadata::of_rows(&sheet.rows.path, sheet.header, rows, sheet.rows.separator);
     sheet.directives.iter().for_each(|directive| obey(directive, &mut metadata));
     Ok(metadata)
 }

@@ -37,8 +37,18 @@ pub struct Metadata {
 }
 
 impl Metadata {
+    /// Takes named columns of text, each with a cell for each of the `samples`.
+    pub fn new<'a>(
+        samples: &[String],
+        columns: impl IntoIterator<Item = (&'a str, Vec<String>)>,
+    ) -> Result<Self, ReadError> {
+        let path = Path::new("the metadata");
+        let columns = columns.into_iter().map(|(name, cells)| (name.into(), cells)).collect();
+        Self::embedded(path, samples, columns).ok_or(ReadError::new(path, Problem::NoMetadata))
+    }
+
     /// `separator` is that between the cells of its source, which bears on how numbers are written.
-    pub(crate) fn new(path: &Path, header: Vec<String>, rows: Vec<Row>, separator: u8) -> Self {
+    pub(crate) fn of_rows(path: &Path, header: Vec<String>, rows: Vec<Row>, separator: u8) -> Self {
         let (kinds, missing) = (vec![None; header.len()], vec![None; header.len()]);
         Self {
             path: path.into(),
@@ -68,7 +78,12 @@ impl Metadata {
             [String::new()].into_iter().chain(columns.iter().map(|(name, _)| name.clone()));
         (!columns.is_empty()).then(|| Self {
             decimal_mark: Some(DecimalMark::Point),
-            ..Self::new(path, header.collect(), samples.iter().enumerate().map(row).collect(), b',')
+            ..Self::of_rows(
+                path,
+                header.collect(),
+                samples.iter().enumerate().map(row).collect(),
+                b',',
+            )
         })
     }
 
