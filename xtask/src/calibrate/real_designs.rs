@@ -15,6 +15,9 @@ use ratiomics_transform::{Prevalence, closure, filter_by_prevalence, thin};
 
 /// A study of independent samples takes this many.
 const SAMPLES: usize = 60;
+/// SelEnergyPerm is quadratic in the features present in a tenth of the samples. A study takes a
+/// random set of all features, of a size that holds about this many of those.
+const COMMON_FEATURES: usize = 200;
 /// The shallow group has this many times fewer reads.
 const DEPTH_RATIO: f64 = 5.0;
 /// An effect, or a batch, takes reads from this proportion of the features.
@@ -151,7 +154,8 @@ impl Layout {
                 groups(labels)
             }
         };
-        let table = filter_by_prevalence(&source.table.select_samples(&samples)?, Prevalence::ANY)?;
+        let table = source.table.select(&samples, &some_features(&source.table, generator))?;
+        let table = filter_by_prevalence(&table, Prevalence::ANY)?;
         let batches = (!batches.is_empty()).then_some(batches);
         Ok(Draft { table: table.table, outcome, batches, subjects })
     }
@@ -179,6 +183,15 @@ impl Values {
             }
         })?)
     }
+}
+
+fn some_features(table: &CountTable, generator: &mut Generator) -> Vec<usize> {
+    let (samples, features) = table.shape();
+    let is_common = |&&occurrences: &&usize| occurrences >= Prevalence::TENTH.of(samples);
+    let common = table.occurrences().iter().filter(is_common).count();
+    let mut chosen = shuffled(features, generator);
+    chosen.truncate(features * COMMON_FEATURES / common.max(1));
+    chosen
 }
 
 fn shuffled(count: usize, generator: &mut Generator) -> Vec<usize> {
