@@ -5,13 +5,20 @@
 
 use criterion::{BatchSize, Criterion, SamplingMode, criterion_group, criterion_main};
 use rand::RngExt;
-use ratiomics_core::{Covariates, Factor, Groups, Matrix, Outcome, Seed, Statistic, Variable};
-use ratiomics_distance::{DistanceMatrix, GroupStatistic, Kernel, Permanova, UniFrac};
-use ratiomics_permute::{NullHypothesis, Plan, null_distribution};
+use ratiomics_core::{Covariates, Factor, Groups, Matrix, Outcome, Seed, Variable};
+use ratiomics_distance::{
+    DistanceError, DistanceMatrix, GroupStatistic, Kernel, Permanova, UniFrac,
+};
+use ratiomics_permute::{NullHypothesis, PermuteError, Plan};
 use ratiomics_testkit::{external, table};
 
-fn p_value(statistic: &impl Statistic, hypothesis: &NullHypothesis) -> f64 {
-    null_distribution(statistic, hypothesis, &Plan::default()).unwrap().p_value(0).get()
+fn p_value(statistic: GroupStatistic, hypothesis: &NullHypothesis) -> f64 {
+    let test = hypothesis.test_groups(|_| Ok::<_, PermuteError>(&statistic));
+    test.unwrap().run(&Plan::default()).unwrap().p_value(0).get()
+}
+
+fn permanova_p_value(permanova: Result<Permanova, DistanceError>) -> f64 {
+    permanova.unwrap().p_value(&Plan::default()).unwrap().get()
 }
 
 fn distance(criterion: &mut Criterion) {
@@ -36,22 +43,26 @@ fn distance(criterion: &mut Criterion) {
         let distances = DistanceMatrix::bray_curtis(&points).unwrap();
         let groups =
             Groups::new(Factor::new((0..samples).map(|sample| ["a", "b"][sample % 2]))).unwrap();
-        let outcome = Outcome::from(groups.clone());
+        let outcome = Outcome::from(groups);
         let free = NullHypothesis::free(&outcome).unwrap();
-        let permanova = |d| Permanova::new(Kernel::of_distances(d), &outcome).unwrap();
-        time(&format!("permanova_{samples}"), &distances, &|d| p_value(&permanova(d), &free));
+        time(&format!("permanova_{samples}"), &distances, &|d| {
+            permanova_p_value(Permanova::new(Kernel::of_distances(d), &free))
+        });
         if samples == 500 {
             let z =
                 Covariates::new([("z", Variable::Continuous(points.column(0).collect()))]).unwrap();
-            let hypothesis = || NullHypothesis::freedman_lane(&outcome, &z, None, None).unwrap();
             time("permanova_covariate", &distances, &|d| {
-                p_value(&permanova(d).adjusted(&z, None).unwrap(), &hypothesis())
+                permanova_p_value(Permanova::adjusted(
+                    Kernel::of_distances(d),
+                    &outcome,
+                    &z,
+                    None,
+                    None,
+                ))
             });
-            time("anosim", &distances, &|d| {
-                p_value(&GroupStatistic::anosim(d, &groups).unwrap(), &free)
-            });
+            time("anosim", &distances, &|d| p_value(GroupStatistic::anosim(d), &free));
             time("energy", &distances, &|d| {
-                p_value(&GroupStatistic::energy(d, &groups, 1.0).unwrap(), &free)
+                p_value(GroupStatistic::energy(d, 1.0).unwrap(), &free)
             });
         }
     }

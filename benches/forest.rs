@@ -73,7 +73,7 @@ fn forest(criterion: &mut Criterion) {
 
     let mut pool = branches(&fixture("throat"));
     let smoking =
-        Vec::from_iter(throat().1.partition().parts().iter().map(|&part| f64::from(part)));
+        Vec::from_iter(throat().1.partition().codes().iter().map(|&part| f64::from(part)));
     time("throat", &pool, &smoking, true);
     time(
         "throat_regression",

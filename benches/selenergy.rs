@@ -4,7 +4,7 @@
 #![allow(missing_docs, reason = "criterion's macros define public items")]
 
 use criterion::{Criterion, SamplingMode, Throughput, criterion_group, criterion_main};
-use ratiomics_core::{CountTable, Groups, Outcome, Scenario, Seed};
+use ratiomics_core::{CountTable, Groups, Scenario, Seed};
 use ratiomics_permute::{Exchangeable, Plan};
 use ratiomics_selenergy::{Options, Prepared, test};
 use ratiomics_simulate::{Hypothesis, Synthetic, SyntheticKind};
@@ -15,7 +15,7 @@ fn scenario_4(dimensions: usize) -> (CountTable, Groups) {
     let scenario =
         Synthetic::new(SyntheticKind::SparseShift, dimensions, [40, 40], Hypothesis::Alternative);
     let (data, _) = scenario.unwrap().generate(Seed::DEFAULT);
-    (data.table, Outcome::new(data.outcome).unwrap().groups().unwrap())
+    (data.table, Groups::new(data.metadata.unwrap().factor("outcome").unwrap()).unwrap())
 }
 
 fn selenergy(criterion: &mut Criterion) {

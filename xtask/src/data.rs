@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use ratiomics_core::{CountTable, Outcome};
+use ratiomics_core::{Choice, CountTable};
 use ratiomics_io::{Dataset, ReadOptions, Sources};
-use ratiomics_omnibus::{Distance, DistanceTest, Method, Study};
-use ratiomics_score::Test;
-use ratiomics_simulate::{Simulated, Template};
+use ratiomics_omnibus::{Method, MethodName, Study};
+use ratiomics_simulate::{Template, roles};
 
 /// The folder of the workspace.
 pub fn root() -> PathBuf {
@@ -61,33 +60,18 @@ pub fn by_group(folder: &Path, table: &str, column: &str) -> Result<Vec<(String,
     let groups = metadata
         .with_context(|| format!("{} has no metadata.tsv", folder.display()))?
         .factor(column)?;
-    let part = |members: Vec<usize>| {
+    let subgroup = |members: Vec<usize>| {
         Ok((groups.label(members[0]).into(), table.select_samples(&members)?))
     };
-    groups.partition().members().into_iter().map(part).collect()
+    groups.partition().members().into_iter().map(subgroup).collect()
 }
 
 /// Every test with its defaults, under its name on the command line.
-pub fn methods(omnibus: Method) -> Vec<(&'static str, Method)> {
-    let distance = |test| Method::Distance(test, Distance::default());
-    vec![
-        ("omnibus", omnibus),
-        ("selenergy", Method::SelEnergy(Default::default())),
-        ("forest", Method::Forest(Default::default())),
-        ("permanova", distance(DistanceTest::Permanova)),
-        ("anosim", distance(DistanceTest::Anosim)),
-        ("energy", distance(DistanceTest::Energy)),
-        ("permdisp", distance(DistanceTest::Permdisp)),
-        ("mirkat", Method::Score(Test::Mirkat)),
-        ("mispu", Method::Score(Test::Mispu)),
-        ("omiat", Method::Score(Test::Omiat)),
-    ]
+pub fn methods() -> Vec<(&'static str, Method)> {
+    MethodName::ALL.iter().map(|&name| (name.name(), name.into())).collect()
 }
 
-pub fn study_of(data: Simulated) -> Result<Study> {
-    Ok(Study::new(data.table, Outcome::new(data.outcome)?)?
-        .with_strata(data.strata)?
-        .with_subjects(data.subjects)?
-        .with_covariates(data.covariates)?
-        .with_tree(data.tree)?)
+/// A simulated data set, with every column that its design needs.
+pub fn study_of(data: Dataset) -> Result<Study> {
+    Ok(Study::from_dataset(&data, &roles(&data))?)
 }

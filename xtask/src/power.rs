@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use ratiomics_core::{Scenario, Seed};
+use ratiomics_io::Dataset;
 use ratiomics_omnibus::{Method, Settings, rejects};
 use ratiomics_permute::Plan;
 use ratiomics_simulate::{
-    Hypothesis, Lineages, Resampled, Resampling, Signal, Simulated, Synthetic, SyntheticKind, Taxa,
+    Hypothesis, Lineages, Resampled, Resampling, Signal, Synthetic, SyntheticKind, Taxa,
 };
 use rayon::prelude::*;
 
@@ -45,7 +46,7 @@ fn parse_signal(text: &str) -> Result<(String, f64)> {
 pub fn run(args: &Args) -> Result<()> {
     let template = data::template(&args.template.clone().unwrap_or_else(data::throat))?;
     let Lineages { a, w, .. } = template.lineages();
-    let mut methods = methods(Method::default());
+    let mut methods = methods();
     for wanted in &args.methods {
         anyhow::ensure!(
             methods.iter().any(|(name, _)| name == wanted),
@@ -87,7 +88,7 @@ pub fn run(args: &Args) -> Result<()> {
 
 /// All methods meet the same data sets. One that refuses them gets a dash.
 fn power(
-    scenario: &impl Scenario<Data = Simulated>,
+    scenario: &impl Scenario<Data = Dataset>,
     methods: &[(&str, Method)],
     args: &Args,
 ) -> Result<Vec<String>> {

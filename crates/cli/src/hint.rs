@@ -1,31 +1,50 @@
 //! The flag that mends an error. Libraries name the remedy, but know nothing of flags.
 
-use ratiomics_core::{Excess, TooLarge};
-use ratiomics_distance::DistanceError;
+use ratiomics_analysis::Error;
+use ratiomics_analysis::core::{Excess, TooLarge};
+use ratiomics_analysis::dataset::DataProblem;
+use ratiomics_analysis::omnibus::AnalysisError;
+use ratiomics_analysis::omnibus::distance::DistanceError;
+use ratiomics_analysis::omnibus::permute::PermuteError;
+use ratiomics_analysis::omnibus::rftest::RfTestError;
+use ratiomics_analysis::omnibus::score::ScoreError;
+use ratiomics_analysis::omnibus::selenergy::{SelEnergyError, SelectError};
+use ratiomics_analysis::proportion::ProportionError;
+use ratiomics_analysis::transform::TransformError;
 use ratiomics_io::{Part, Problem, ReadError};
-use ratiomics_omnibus::AnalysisError;
-use ratiomics_permute::PermuteError;
-use ratiomics_proportion::ProportionError;
-use ratiomics_rftest::RfTestError;
-use ratiomics_score::ScoreError;
-use ratiomics_selenergy::{SelEnergyError, SelectError};
-use ratiomics_transform::TransformError;
+use ratiomics_report::SaveError;
 
 const LOWER_PREVALENCE: &str = "--min-prevalence 0 keeps every feature that is not all zero";
 
 pub fn hint(error: &anyhow::Error) -> Option<&'static str> {
+    let saving = error.downcast_ref::<SaveError>().map(|_| "name another folder with --out");
     let reading = error.downcast_ref().and_then(for_reading);
-    let analysis = error.downcast_ref().and_then(for_analysis);
-    let proportion = error.downcast_ref().and_then(for_proportion);
-    let transform = error.downcast_ref().and_then(for_transform);
-    reading.or(analysis).or(proportion).or(transform).or(error.downcast_ref().map(for_size))
+    saving.or(reading).or_else(|| for_request(error.downcast_ref()?))
+}
+
+fn for_request(error: &Error) -> Option<&'static str> {
+    Some(match error {
+        Error::Dataset(error) => return for_data(&error.problem),
+        Error::Test(error) => return for_test(error),
+        Error::Proportionality(error) => return for_proportion(error),
+        Error::Transform(error) => return for_transform(error),
+        Error::TooLarge(error) => for_size(error),
+        Error::SimulationTooLarge(TooLarge { excess: Excess::Features, .. }) => "lower --features",
+        Error::SimulationTooLarge(_) => "lower --samples",
+        Error::OneFeature => LOWER_PREVALENCE,
+        Error::PseudoCountOfProportions => "pass --zeros multiplicative",
+        Error::ReplacedCounts => "pass --transform proportions",
+        Error::TemplateWithoutTree => "pass --tree",
+        Error::UnknownLineage(_) => "lower --lineage",
+        _ => return None,
+    })
 }
 
 fn for_size(error: &TooLarge) -> &'static str {
     match error.excess {
         Excess::Features => "raise --min-prevalence, or add related features up with --rank",
         Excess::Samples => {
-            "test parts of the study with --by, or use --method permanova with a --min-prevalence that \
+            "test subgroups of the study with --by, or use --method permanova with a --min-prevalence that \
              leaves under half as many features as samples; --metadata can also list fewer samples"
         }
     }
@@ -34,44 +53,52 @@ fn for_size(error: &TooLarge) -> &'static str {
 fn for_reading(error: &ReadError) -> Option<&'static str> {
     Some(match *error.problem {
         Problem::NotUtf8 => "for text from Excel on Windows, try --encoding windows-1252",
-        Problem::AmbiguousNumber(_) => "pass --decimal-mark point or --decimal-mark comma",
-        Problem::AmbiguousOrientation => "pass --samples-in rows or --samples-in columns",
-        Problem::WrongOrientation => {
-            "leave out --samples-in, or give --distances the same IDs on both sides"
-        }
         Problem::Choose { part: Part::Sheet, .. } => "name it with --sheet",
         Problem::Choose { part: Part::MetadataSheet, .. } => "name it with --metadata-sheet",
         Problem::Choose { part: Part::Label, .. } => "name it with --label",
         Problem::Choose { part: Part::Layer, .. } => {
             "name it with --layer; --layer X takes X as it is, which suits proportions"
         }
-        Problem::TooLarge { .. } => {
+        Problem::ShortHeader(_) => "name it with --id-column",
+        Problem::Data(ref problem) => return for_data(problem),
+        _ => return None,
+    })
+}
+
+fn for_data(problem: &DataProblem) -> Option<&'static str> {
+    Some(match problem {
+        DataProblem::AmbiguousNumber(_) => "pass --decimal-mark point or --decimal-mark comma",
+        DataProblem::AmbiguousOrientation => "pass --samples-in rows or --samples-in columns",
+        DataProblem::WrongOrientation => {
+            "leave out --samples-in, or give --distances the same IDs on both sides"
+        }
+        DataProblem::TooLarge { .. } => {
             "for BIOM, 10x and AnnData files, which are filtered as they are read, raise --min-prevalence"
         }
-        Problem::NoMetadata => "pass --metadata",
-        Problem::NoRank(_) => "see --taxonomy and --rank",
-        Problem::StrayWords { .. } => {
+        DataProblem::NoMetadata => "pass --metadata",
+        DataProblem::NoRank(_) => "see --taxonomy and --rank",
+        DataProblem::StrayWords { .. } => {
             "list the texts that mean no value with --missing, or if all values are labels, name the column with --categorical"
         }
-        Problem::MaybeMissing { .. } => {
+        DataProblem::MaybeMissing { .. } => {
             "list them with --missing, as in --missing 'NA,-'; with --missing NA the mark is a label"
         }
-        Problem::AmbiguousLabels { .. } => {
+        DataProblem::AmbiguousLabels { .. } => {
             "pass --labels exact to keep them apart, or --labels fold to merge them"
         }
-        Problem::ConflictingKinds(_) => "see --categorical and --numeric",
-        Problem::AmbiguousIdColumn(_) | Problem::ShortHeader(_) => "name it with --id-column",
-        Problem::UnknownRanks(_) => {
+        DataProblem::ConflictingKinds(_) => "see --categorical and --numeric",
+        DataProblem::AmbiguousIdColumn(_) => "name it with --id-column",
+        DataProblem::UnknownRanks(_) => {
             "pass --ranks, as in --ranks domain,supergroup,division,subdivision,class,order,family,genus,species"
         }
-        Problem::Distances => {
+        DataProblem::Distances => {
             "give it to ratiomics test with --distances, and a method such as --method permanova"
         }
         _ => return None,
     })
 }
 
-fn for_analysis(error: &AnalysisError) -> Option<&'static str> {
+fn for_test(error: &AnalysisError) -> Option<&'static str> {
     Some(match error {
         AnalysisError::NeedsGroups(_) => {
             "if its numbers stand for groups, pass --outcome-type categorical"
@@ -111,6 +138,7 @@ fn for_transform(error: &TransformError) -> Option<&'static str> {
     Some(match error {
         TransformError::NoFeatureLeft(_) => LOWER_PREVALENCE,
         TransformError::NoPrior(_) => "raise --min-prevalence, or pass --zeros multiplicative",
+        TransformError::UnknownReference(_) => "see --reference and --min-prevalence",
         TransformError::TooDeep { .. } => "lower --rarefy",
         _ => return None,
     })

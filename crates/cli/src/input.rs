@@ -3,14 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use clap::ValueEnum;
-use clap::builder::{PossibleValuesParser, TypedValueParser};
-use ratiomics_core::{CountTable, Partition, Seed, Variable};
-use ratiomics_io::{
-    Axis, Covariate, Dataset, DecimalMark, Encoding, Labels, Metadata, Rank, ReadOptions,
-    STANDARD_INPUT, Sources, VariableKind,
+use ratiomics_analysis::dataset::{
+    Axis, Dataset, DatasetOptions, DecimalMark, Labels, Needs, Rank,
 };
-use ratiomics_transform::Prevalence;
+use ratiomics_io::{Encoding, Inputs, ReadOptions, STANDARD_INPUT};
+
+use crate::messages::bad_usage;
+use crate::values::choices;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Input")]
@@ -32,7 +31,7 @@ pub struct Input {
     taxonomy: Option<PathBuf>,
 
     /// Add up the features of each taxon of this rank
-    #[arg(long, value_name = "RANK", ignore_case = true, value_parser = rank_parser())]
+    #[arg(long, value_name = "RANK", ignore_case = true, value_parser = choices::<Rank>())]
     rank: Option<Rank>,
 
     /// The rank of each step of lineages that do not mark them, such as domain,supergroup,phylum,…
@@ -44,8 +43,8 @@ pub struct Input {
     id_column: Option<String>,
 
     /// Whether labels that differ only in letter case are the same [default: if they are whole words]
-    #[arg(long, value_name = "RULE")]
-    labels: Option<LabelsFlag>,
+    #[arg(long, value_name = "RULE", value_parser = choices::<Labels>())]
+    labels: Option<Labels>,
 
     /// Exactly these texts, and the empty cell, mean no value in the metadata [default: NA and its like]
     #[arg(long, value_name = "TEXTS", value_delimiter = ',', allow_hyphen_values = true)]
@@ -76,180 +75,67 @@ pub struct Input {
     layer: Option<String>,
 
     /// Where the table has its samples [default: where the metadata's IDs are, else as its format has them]
-    #[arg(long, value_name = "AXIS")]
-    samples_in: Option<AxisFlag>,
+    #[arg(long, value_name = "AXIS", value_parser = choices::<Axis>())]
+    samples_in: Option<Axis>,
 
     /// Encoding of text that is neither UTF-8 nor marked UTF-16, such as windows-1252
     #[arg(long, value_name = "NAME", value_parser = parse_encoding)]
     encoding: Option<&'static Encoding>,
 
     /// The decimal mark, where the numbers leave open what 1,234 means
-    #[arg(long, value_name = "MARK")]
-    decimal_mark: Option<MarkFlag>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum AxisFlag {
-    Rows,
-    Columns,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum LabelsFlag {
-    /// They differ, as the genotypes Aa and aa do
-    Exact,
-    /// They are the same
-    Fold,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum MarkFlag {
-    Point,
-    Comma,
+    #[arg(long, value_name = "MARK", value_parser = choices::<DecimalMark>())]
+    decimal_mark: Option<DecimalMark>,
 }
 
 impl Input {
-    /// Reads the study, without the samples that lack a value in one of `columns`. A large sparse
-    /// table also loses the features that `filter` would drop.
-    pub fn load(&self, columns: &[&str], filter: Prevalence) -> Result<Dataset> {
+    /// Reads the study, for an analysis with these `needs`.
+    pub fn read(&self, needs: Needs) -> Result<Dataset> {
         let table = self.table.as_deref().context("--table is needed")?;
-        let sources = Sources { min_prevalence: filter, ..self.sources(table, columns)? };
-        Ok(noted(ratiomics_io::load(&sources, &self.options())?))
+        Ok(self.inputs(table)?.read(needs, &self.options())?)
     }
 
-    /// [`Input::load`], with a matrix of distances in place of the table.
-    pub fn load_square(&self, matrix: &Path, columns: &[&str]) -> Result<Dataset> {
-        Ok(noted(ratiomics_io::load_distances(&self.sources(matrix, columns)?, &self.options())?))
+    /// [`Input::read`], with a matrix of distances in place of the table.
+    pub fn read_distances(&self, matrix: &Path, needs: Needs) -> Result<Dataset> {
+        Ok(self.inputs(matrix)?.read_distances(needs, &self.options())?)
     }
 
-    fn sources<'a>(&'a self, table: &'a Path, columns: &'a [&'a str]) -> Result<Sources<'a>> {
-        let [metadata, tree, taxonomy] =
-            [&self.metadata, &self.tree, &self.taxonomy].map(Option::as_deref);
-        let paths = [Some(table), metadata, tree, taxonomy].into_iter().flatten();
+    pub fn paths(&self) -> Vec<&Path> {
+        [&self.table, &self.metadata, &self.tree, &self.taxonomy]
+            .into_iter()
+            .filter_map(Option::as_deref)
+            .collect()
+    }
+
+    fn inputs(&self, table: &Path) -> Result<Inputs> {
+        let others = [&self.metadata, &self.tree, &self.taxonomy].map(Option::as_deref);
+        let paths = others.into_iter().flatten().chain([table]);
         if paths.filter(|&path| path == Path::new(STANDARD_INPUT)).count() > 1 {
-            return Err(crate::bad_usage("only one file can be read from standard input"));
+            return Err(bad_usage("only one file can be read from standard input"));
         }
-        Ok(Sources { metadata, tree, taxonomy, columns, ..Sources::new(table) })
+        let [metadata, tree, taxonomy] = others.map(|path| path.map(Into::into));
+        Ok(Inputs { table: table.into(), metadata, tree, taxonomy })
     }
 
     fn options(&self) -> ReadOptions {
         ReadOptions {
-            ranks: self.ranks.clone(),
-            id_column: self.id_column.clone(),
-            labels: self.labels.map(|rule| match rule {
-                LabelsFlag::Exact => Labels::Exact,
-                LabelsFlag::Fold => Labels::Fold,
-            }),
-            missing: self.missing.clone(),
-            categorical: self.categorical.clone(),
-            numeric: self.numeric.clone(),
-            rank: self.rank,
+            encoding: self.encoding,
             sheet: self.sheet.clone(),
             metadata_sheet: self.metadata_sheet.clone(),
             label: self.label.clone(),
             layer: self.layer.clone(),
-            encoding: self.encoding,
-            decimal_mark: self.decimal_mark.map(|mark| match mark {
-                MarkFlag::Point => DecimalMark::Point,
-                MarkFlag::Comma => DecimalMark::Comma,
-            }),
-            samples_in: self.samples_in.map(|axis| match axis {
-                AxisFlag::Rows => Axis::Rows,
-                AxisFlag::Columns => Axis::Columns,
-            }),
+            dataset: DatasetOptions {
+                decimal_mark: self.decimal_mark,
+                samples_in: self.samples_in,
+                rank: self.rank,
+                ranks: self.ranks.clone(),
+                id_column: self.id_column.clone(),
+                labels: self.labels,
+                missing: self.missing.clone(),
+                categorical: self.categorical.clone(),
+                numeric: self.numeric.clone(),
+            },
         }
     }
-
-    pub fn paths(&self) -> Vec<&Path> {
-        [
-            self.table.as_deref(),
-            self.metadata.as_deref(),
-            self.tree.as_deref(),
-            self.taxonomy.as_deref(),
-        ]
-        .into_iter()
-        .flatten()
-        .collect()
-    }
-}
-
-fn noted(dataset: Dataset) -> Dataset {
-    dataset.notes.iter().for_each(|note| crate::tell("note", note));
-    dataset
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-pub enum OutcomeType {
-    Categorical,
-    Continuous,
-}
-
-/// The metadata, which a dataset has if any column was asked of it.
-pub fn metadata(dataset: &Dataset) -> Result<&Metadata> {
-    dataset.metadata.as_ref().context("naming a column needs --metadata")
-}
-
-pub fn outcome(dataset: &Dataset, column: &str, kind: Option<OutcomeType>) -> Result<Variable> {
-    let kind = kind.map(|kind| match kind {
-        OutcomeType::Categorical => VariableKind::Categorical,
-        OutcomeType::Continuous => VariableKind::Continuous,
-    });
-    Ok(metadata(dataset)?.variable(column, kind)?)
-}
-
-/// A column to adjust for. Says how it was read, if its numbers could be codes or amounts.
-pub fn covariate(
-    dataset: &Dataset,
-    column: &str,
-    subjects: Option<&Partition>,
-) -> Result<Variable> {
-    let Covariate { variable, note } = metadata(dataset)?.covariate(column, subjects)?;
-    if let Some(note) = note {
-        let other = if matches!(variable, Variable::Categorical(_)) {
-            "--numeric"
-        } else {
-            "--categorical"
-        };
-        crate::tell("note", format_args!("{note}; {other} changes that"));
-    }
-    Ok(variable)
-}
-
-#[derive(clap::Args)]
-pub struct SeedFlag {
-    /// Seed of all random draws
-    #[arg(long, value_name = "N", default_value_t = Seed::DEFAULT.get())]
-    seed: u64,
-}
-
-impl SeedFlag {
-    pub fn get(&self) -> Seed {
-        Seed::new(self.seed)
-    }
-}
-
-/// Refuses a `--reference` that would have no effect.
-pub fn check_reference(reference: Option<&str>, is_alr: bool) -> Result<()> {
-    if reference.is_some() && !is_alr {
-        return Err(crate::bad_usage("--reference needs --transform alr"));
-    }
-    Ok(())
-}
-
-/// The position of the feature that `--reference` names.
-pub fn find_reference(filtered: &CountTable, name: &str) -> Result<usize> {
-    filtered.features().iter().position(|feature| feature == name).with_context(|| {
-        format!("--reference {name:?} is not among the features that pass the filter; check its spelling, or lower --min-prevalence")
-    })
-}
-
-pub fn parse_prevalence(text: &str) -> Result<Prevalence> {
-    Ok(Prevalence::new(text.parse().context("expected a proportion such as 0.1")?)?)
-}
-
-fn rank_parser() -> impl TypedValueParser<Value = Rank> {
-    PossibleValuesParser::new(Rank::ALL.map(Rank::name))
-        .try_map(|name| Rank::named(&name).ok_or("not a rank"))
 }
 
 fn parse_encoding(name: &str) -> Result<&'static Encoding> {

@@ -1,29 +1,27 @@
-//! The `ratiomics` command: flags in, messages and files out. The statistics live in the libraries.
+//! The `ratiomics` command. It turns flags into a request, and errors into hints.
 
 mod distance;
-mod dropped;
 mod hint;
 mod input;
 mod inspect;
 mod manual;
 mod memory;
-mod methods;
-mod names;
-mod ordination;
+mod messages;
 mod output;
 mod progress;
 mod proportionality;
 mod simulate;
-mod table;
 mod test;
 mod transform;
-mod words;
+mod values;
 
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::messages::tell;
 
 /// Statistics of sequencing counts, for microbiome and RNA-seq studies
 #[derive(Parser)]
@@ -96,25 +94,15 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     let threads = cli.threads.map_or(0, NonZeroUsize::get);
     rayon::ThreadPoolBuilder::new().num_threads(threads).use_current_thread().build_global()?;
     match cli.command {
-        Command::Inspect(args) => inspect::run(&args),
-        Command::Test(args) => test::run(&args),
-        Command::Proportionality(args) => proportionality::run(&args),
-        Command::Distance(args) => distance::run(&args),
-        Command::Transform(args) => transform::run(&args),
-        Command::Simulate(args) => simulate::run(&args),
+        Command::Inspect(args) => inspect::run(args),
+        Command::Test(args) => test::run(args),
+        Command::Proportionality(args) => proportionality::run(args),
+        Command::Distance(args) => distance::run(args),
+        Command::Transform(args) => transform::run(args),
+        Command::Simulate(args) => simulate::run(args),
         Command::Completions { shell } => {
             Ok(io::stdout().write_all(&manual::completions(Cli::command(), shell))?)
         }
         Command::Man => Ok(io::stdout().write_all(&manual::man_page(Cli::command())?)?),
     }
-}
-
-/// An error in the flags that clap cannot see by itself.
-fn bad_usage(message: impl std::fmt::Display) -> anyhow::Error {
-    clap::Error::raw(clap::error::ErrorKind::ArgumentConflict, format!("{message}\n")).into()
-}
-
-/// Writes a line to standard error. If that is closed, there is nobody left to tell.
-fn tell(kind: &str, message: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{kind}: {}", words::printable(&message.to_string()));
 }

@@ -1,6 +1,6 @@
 //! How much memory there is to work with.
 
-use ratiomics_core::Memory;
+use ratiomics_analysis::core::Memory;
 use sysinfo::{ProcessRefreshKind, ProcessesToUpdate, System, get_current_pid};
 
 /// What is free now, on the machine and within any container or cluster job.

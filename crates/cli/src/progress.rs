@@ -4,9 +4,10 @@ use std::ops::ControlFlow;
 use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
-use ratiomics_core::Progress;
+use ratiomics_analysis::core::Progress;
+use ratiomics_report::duration;
 
-use crate::words::duration;
+use crate::messages::tell;
 
 /// A wait longer than this is announced, also where no bar is shown.
 const LONG_WAIT: Duration = Duration::from_secs(15);
@@ -40,7 +41,7 @@ impl Progress for Bar {
                 "the permutations will take about {} more; fewer --permutations take less",
                 duration(remaining)
             );
-            self.0.suspend(|| crate::tell("note", note));
+            self.0.suspend(|| tell("note", note));
         }
     }
 }

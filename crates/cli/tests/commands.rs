@@ -3,8 +3,8 @@
 mod common;
 
 use common::{Folder, THROAT};
-use ratiomics_omnibus::{Method, Settings, Study, run};
-use ratiomics_permute::Plan;
+use ratiomics_analysis::omnibus::MethodName;
+use ratiomics_analysis::{Context, Dataset, Metadata, Request, TestRequest};
 use ratiomics_testkit::*;
 use serde_json::json;
 
@@ -23,12 +23,20 @@ fn gives_the_librarys_result_with_the_same_bytes_on_any_number_of_threads() {
     let folder = Folder::new();
     let command = format!("test --method selenergy {THROAT} --permutations 199");
     let found = folder.json(&format!("{command} --threads 1 --out one"));
-    let study = Study::new(throat().0, throat().1.into()).unwrap();
-    let settings =
-        Settings { plan: Plan { permutations: 199, ..Plan::default() }, ..Settings::default() };
-    let expected = run(&study, &Method::SelEnergy(Default::default()), &settings).unwrap().finding;
-    assert_eq!(number(&found["p_value"]), expected.p_value().get());
-    assert_eq!(number(&found["statistic"]), expected.statistic());
+    let (table, groups) = throat();
+    let labels = (0..60).map(|sample| groups.factor().label(sample));
+    let metadata = Metadata::new(table.samples()).with_column("SmokingStatus", labels).unwrap();
+    let request = TestRequest {
+        method: MethodName::SelEnergy,
+        permutations: 199,
+        ..TestRequest::new("SmokingStatus")
+    };
+    let expected =
+        request.run(&Dataset::new(table, metadata).unwrap(), &Context::default()).unwrap();
+    assert!(expected.signature_auc.is_some());
+    for (key, value) in json!(expected).as_object().unwrap() {
+        assert_eq!(&found[key], value, "{key}");
+    }
     assert_eq!(
         (&found["method"], &found["permutations"], &found["seed"]),
         (&json!("selenergy"), &json!(199), &json!(1))

@@ -16,6 +16,10 @@ pub enum DataError {
     NotAnAbundance { sample: String, feature: String, value: f64 },
     #[error("the values of sample {0:?} are too large to add up; divide them by a constant")]
     Overflow(String),
+    #[error(
+        "the model needs feature {0:?}, which the table lacks; use the same IDs in both tables"
+    )]
+    AbsentFeature(String),
     #[error("no sample has an outcome; at least two groups of two samples are needed")]
     NoGroups,
     #[error("every sample is in group {0:?}; choose an outcome with at least two groups")]

@@ -28,7 +28,7 @@ impl Factor {
 
     /// The label of one sample.
     pub fn label(&self, sample: usize) -> &str {
-        &self.levels[self.partition.parts()[sample] as usize]
+        &self.levels[self.partition.codes()[sample] as usize]
     }
 
     /// The factor of the given samples, in the given order. Unused levels disappear.

@@ -35,8 +35,8 @@ pub fn folds(
     // Large units first, so that the small ones can even out what they leave.
     units.sort_by_key(|unit| std::cmp::Reverse(unit.len()));
 
-    let class = |&sample: &usize| classes.parts()[sample] as usize;
-    let (mut held, mut fold_of) = (vec![vec![0; classes.part_count()]; count], vec![0; samples]);
+    let class = |&sample: &usize| classes.codes()[sample] as usize;
+    let (mut held, mut fold_of) = (vec![vec![0; classes.level_count()]; count], vec![0; samples]);
     for unit in units {
         let load = |&fold: &usize| {
             let alike: usize = unit.iter().map(|sample| held[fold][class(sample)]).sum();
@@ -70,9 +70,9 @@ impl Fold {
         let model = learner.fit(&values.select_rows(&self.training), &seen, seed)?;
         let predicted = learner.predict(&model, &values.select_rows(&self.held_out))?;
         // A selection numbers its parts afresh.
-        let mut columns = vec![None; classes.part_count()];
-        for (&sample, &part) in self.training.iter().zip(seen.parts()) {
-            columns[classes.parts()[sample] as usize] = Some(part as usize);
+        let mut columns = vec![None; classes.level_count()];
+        for (&sample, &part) in self.training.iter().zip(seen.codes()) {
+            columns[classes.codes()[sample] as usize] = Some(part as usize);
         }
         let probability = |row, class: usize| columns[class].map_or(0.0, |k| predicted[(row, k)]);
         Ok((model, Matrix::from_fn(self.held_out.len(), columns.len(), probability)))

@@ -38,7 +38,7 @@ impl Partition {
     }
 
     /// The partition in which sample `i` takes the part of sample `sources[i]`.
-    pub fn relabelled(&self, sources: &[u32]) -> Self {
+    pub fn permuted(&self, sources: &[u32]) -> Self {
         // Runs once per permutation, so a table stands in for the hash map of `new`.
         let mut numbers = vec![None; self.sizes.len()];
         let mut used = 0;
@@ -57,7 +57,7 @@ impl Partition {
 
     /// The part of each sample.
     #[inline]
-    pub fn parts(&self) -> &[u32] {
+    pub fn codes(&self) -> &[u32] {
         &self.parts
     }
 
@@ -75,7 +75,7 @@ impl Partition {
 
     /// The number of parts.
     #[inline]
-    pub fn part_count(&self) -> usize {
+    pub fn level_count(&self) -> usize {
         self.sizes.len()
     }
 
@@ -108,7 +108,7 @@ impl Partition {
 
     /// The mean row of each part, given one row for each sample.
     pub fn mean_rows(&self, values: &Matrix) -> Matrix {
-        let mut means = Matrix::zeros(self.part_count(), values.column_count());
+        let mut means = Matrix::zeros(self.level_count(), values.column_count());
         for (&part, row) in self.parts.iter().zip(values.rows()) {
             let size = self.sizes[part as usize] as f64;
             means
@@ -122,7 +122,7 @@ impl Partition {
 
     /// Shifts the rows of each part, so that its mean row becomes that of all samples.
     pub fn align(&self, mut values: Matrix) -> Matrix {
-        if self.part_count() > 1 {
+        if self.level_count() > 1 {
             let mut shifts = self.mean_rows(&values);
             shifts.subtract_from_columns(&values.column_means());
             for (sample, &part) in self.parts.iter().enumerate() {
@@ -142,7 +142,7 @@ impl Partition {
 
     /// Whether samples that share a part of `other` always share one of this.
     pub fn is_constant_within(&self, other: &Self) -> bool {
-        Self::new(self.parts.iter().zip(&other.parts)).part_count() == other.part_count()
+        Self::new(self.parts.iter().zip(&other.parts)).level_count() == other.level_count()
     }
 }
 
@@ -157,7 +157,7 @@ mod tests {
 
     #[test]
     fn relabelling_may_change_the_sizes() {
-        let relabelled = Partition::new(["a", "b", "c", "c"]).relabelled(&[3, 2, 0, 2]);
+        let relabelled = Partition::new(["a", "b", "c", "c"]).permuted(&[3, 2, 0, 2]);
         assert_eq!(relabelled, Partition::new(["c", "c", "a", "c"]));
         assert_eq!(relabelled.sizes(), [3, 1]);
     }

@@ -1,4 +1,5 @@
 use rand::{Rng, SeedableRng};
+use serde::{Deserialize, Serialize};
 
 /// The random generator behind every draw in ratiomics.
 pub type Generator = rand_pcg::Pcg64Mcg;
@@ -7,8 +8,14 @@ pub type Generator = rand_pcg::Pcg64Mcg;
 ///
 /// Work that may run in any order derives one seed for each piece, so that results do not depend
 /// on the number of threads, batches or shards.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Seed(u64);
+
+impl Default for Seed {
+    fn default() -> Self {
+        Self::DEFAULT
+    }
+}
 
 impl Seed {
     /// The seed of every analysis that names no other.

@@ -103,23 +103,23 @@ pub fn median(values: impl IntoIterator<Item = f64>) -> f64 {
 }
 
 /// The positions of the values, smallest value first. Equal values keep their order.
-pub fn rising_order(values: &[f64]) -> Vec<usize> {
+pub fn argsort(values: &[f64]) -> Vec<usize> {
     let mut order = Vec::from_iter(0..values.len());
     order.sort_by(|&one, &other| values[one].total_cmp(&values[other]));
     order
 }
 
 /// The positions of the values, largest value first. Equal values keep their order.
-pub fn falling_order(values: &[f64]) -> Vec<usize> {
+pub fn argsort_descending(values: &[f64]) -> Vec<usize> {
     // Not a negation, which would tell 0 from -0.
-    rising_order(&Vec::from_iter(values.iter().map(|value| 0.0 - value)))
+    argsort(&Vec::from_iter(values.iter().map(|value| 0.0 - value)))
 }
 
 /// Ranks from 1, with equal values sharing the mean of their ranks.
 pub fn ranks(values: &[f64]) -> Vec<f64> {
     let mut ranks = vec![0.0; values.len()];
     let mut below = 0;
-    for tied in rising_order(values).chunk_by(|&one, &other| values[one] == values[other]) {
+    for tied in argsort(values).chunk_by(|&one, &other| values[one] == values[other]) {
         for &position in tied {
             ranks[position] = below as f64 + (tied.len() + 1) as f64 / 2.0;
         }

@@ -73,6 +73,11 @@ impl CountTable {
         &self.values
     }
 
+    /// The sample IDs, the feature IDs and the values, without a copy.
+    pub fn into_inner(self) -> (Vec<String>, Vec<String>, Matrix) {
+        (self.samples, self.features, self.values)
+    }
+
     /// Each sample's total.
     pub fn depths(&self) -> Vec<f64> {
         self.values.row_sums()

@@ -32,11 +32,18 @@ impl Relabelling {
     }
 }
 
-/// A test statistic, prepared once from the data and then evaluated on batches of relabellings.
+/// Why a [`Statistic`] has no value.
+pub type StatisticError = Box<dyn std::error::Error + Send + Sync>;
+
+/// A test statistic, prepared once from the data and then evaluated on batches of permutations.
 ///
-/// Larger is more extreme. A relabelling's values must depend on nothing but that relabelling: not
+/// Larger is more extreme. A permutation's values must depend on nothing but that permutation: not
 /// on the rest of its batch, nor on what the scratch space held before.
 pub trait Statistic: Sync {
+    /// What it is given for each permutation: the [`Relabelling`] itself, the permuted groups as a
+    /// [`Partition`], or a null outcome. It can be run only under a null scheme that gives this.
+    type Input;
+
     /// Working memory, reused from batch to batch by one thread.
     type Scratch: Default;
 
@@ -54,10 +61,16 @@ pub trait Statistic: Sync {
     }
 
     /// Writes [`Statistic::width`] values for each relabelling, one relabelling after the other.
-    fn evaluate(&self, batch: &[Relabelling], scratch: &mut Self::Scratch, values: &mut [f64]);
+    fn evaluate(
+        &self,
+        batch: &[Self::Input],
+        scratch: &mut Self::Scratch,
+        values: &mut [f64],
+    ) -> Result<(), StatisticError>;
 }
 
 impl<S: Statistic> Statistic for &S {
+    type Input = S::Input;
     type Scratch = S::Scratch;
 
     fn sample_count(&self) -> usize {
@@ -72,8 +85,13 @@ impl<S: Statistic> Statistic for &S {
         S::batch_size(self)
     }
 
-    fn evaluate(&self, batch: &[Relabelling], scratch: &mut S::Scratch, values: &mut [f64]) {
-        S::evaluate(self, batch, scratch, values);
+    fn evaluate(
+        &self,
+        batch: &[S::Input],
+        scratch: &mut S::Scratch,
+        values: &mut [f64],
+    ) -> Result<(), StatisticError> {
+        S::evaluate(self, batch, scratch, values)
     }
 }
 
@@ -90,6 +108,20 @@ pub trait Design: Sync {
     fn enumerate(&self, at_most: usize) -> Option<Vec<Vec<u32>>> {
         let _ = at_most;
         None
+    }
+}
+
+impl<D: Design + ?Sized> Design for &D {
+    fn sample_count(&self) -> usize {
+        D::sample_count(self)
+    }
+
+    fn draw(&self, generator: &mut Generator) -> Vec<u32> {
+        D::draw(self, generator)
+    }
+
+    fn enumerate(&self, at_most: usize) -> Option<Vec<Vec<u32>>> {
+        D::enumerate(self, at_most)
     }
 }
 
@@ -118,7 +150,8 @@ pub trait Selector: Sync {
     ) -> Result<Vec<usize>, Self::Error>;
 }
 
-/// A way to fit a classifier.
+/// A way to fit a classifier, with features and classes by position. For another cohort, use a
+/// [`Predictor`](crate::Predictor), which matches them by name.
 pub trait Learner: Sync {
     /// What it fits.
     type Model;

@@ -37,14 +37,6 @@ impl Variable {
         }
     }
 
-    /// Its columns in a linear model that has an intercept.
-    pub fn columns(&self) -> Vec<Vec<f64>> {
-        match self {
-            Self::Categorical(factor) => factor.partition().indicators(),
-            Self::Continuous(values) => vec![values.clone()],
-        }
-    }
-
     /// Puts samples with equal values in one part.
     pub fn partition(&self) -> Partition {
         match self {

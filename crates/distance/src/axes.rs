@@ -2,7 +2,8 @@
 
 use faer::Side;
 use rand::RngExt;
-use ratiomics_core::{Basis, Matrix, Partition, Seed, summary};
+use ratiomics_core::{Matrix, Partition, Seed, summary};
+use ratiomics_model::ModelMatrix;
 
 use crate::ordination::NEGLIGIBLE;
 use crate::{DistanceError, Kernel};
@@ -17,7 +18,7 @@ pub struct LeadingAxes {
     /// One row for each sample, and one column for each axis. Its largest coordinate is positive.
     pub coordinates: Matrix,
     /// Each axis's share of the total sum of squares, which PERMANOVA's R² is a share of too.
-    pub shares: Vec<f64>,
+    pub proportions: Vec<f64>,
 }
 
 impl Kernel {
@@ -26,7 +27,7 @@ impl Kernel {
         let (samples, mut generator) = (self.sample_count(), Seed::DEFAULT.generator());
         let (whole, count) = (Partition::whole(samples), count.min(samples));
         let mut block = Matrix::from_fn(count, samples, |_, _| generator.random());
-        let (mut basis, mut images) = (Basis::new(&whole), Matrix::zeros(0, samples));
+        let (mut basis, mut images) = (ModelMatrix::new(&whole), Matrix::zeros(0, samples));
         loop {
             for _ in 0..ROUNDS_BETWEEN_CHECKS {
                 block.rows().for_each(|vector| _ = basis.push(vector.to_vec()));
@@ -37,8 +38,9 @@ impl Kernel {
             // With nothing new to add, the basis holds the axes exactly.
             if error <= TOLERANCE || block.row_count() == 0 {
                 let total = self.within(&whole);
-                let shares = axes.rows().map(|axis| summary::dot(axis, axis) / total).collect();
-                return Ok(LeadingAxes { coordinates: axes.transposed(), shares });
+                let proportions =
+                    axes.rows().map(|axis| summary::dot(axis, axis) / total).collect();
+                return Ok(LeadingAxes { coordinates: axes.transposed(), proportions });
             }
         }
     }

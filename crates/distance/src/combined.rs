@@ -1,9 +1,9 @@
 use ratiomics_core::{Objective, Partition, simd, summary};
 
 use crate::Decomposition;
-use crate::cloud::Cloud;
 use crate::decomposition::Moments;
 use crate::median::MedianSearch;
+use crate::points::Points;
 
 /// PERMANOVA F plus PERMDISP F about spatial medians, on the Euclidean distances of a growing set
 /// of columns. It responds to differences in centre and in spread.
@@ -21,7 +21,7 @@ pub struct CombinedObjective {
 #[derive(Clone, Debug)]
 struct Group {
     members: Vec<usize>,
-    cloud: Cloud,
+    cloud: Points,
     median: MedianSearch,
     /// The median with the column on offer.
     trial: MedianSearch,
@@ -31,7 +31,7 @@ impl CombinedObjective {
     /// Starts with no columns.
     pub fn new(groups: &Partition) -> Self {
         let group = |members: Vec<usize>| Group {
-            cloud: Cloud::new(members.len()),
+            cloud: Points::new(members.len()),
             members,
             median: MedianSearch::new(simd::level()),
             trial: MedianSearch::new(simd::level()),

@@ -33,7 +33,7 @@ impl Decomposition {
         Self {
             between: total - within,
             within: within.max(RESOLUTION * total),
-            groups: groups.part_count(),
+            groups: groups.level_count(),
             samples: groups.sample_count(),
         }
     }
@@ -73,14 +73,6 @@ pub(crate) fn check_exponent(exponent: f64) -> Result<(), DistanceError> {
     }
 }
 
-/// PERMANOVA's sums of squares (Anderson 2001), which respond to the groups' centres.
-pub fn permanova(
-    distances: &DistanceMatrix,
-    groups: &Partition,
-) -> Result<Decomposition, DistanceError> {
-    disco(distances, groups, 2.0)
-}
-
 /// Distance components (Rizzo and Székely 2010).
 ///
 /// The total is the sum of distance^`exponent` over all pairs, divided by the number of samples;
@@ -96,9 +88,9 @@ pub fn disco(
     check_exponent(exponent)?;
     let (mut total, mut within) = (0.0, 0.0);
     for ((one, other), distance) in pairs::all(samples).zip(distances.condensed()) {
-        let (term, group) = (distance.powf(exponent), groups.parts()[one]);
+        let (term, group) = (distance.powf(exponent), groups.codes()[one]);
         total += term / samples as f64;
-        if group == groups.parts()[other] {
+        if group == groups.codes()[other] {
             within += term / groups.sizes()[group as usize] as f64;
         }
     }

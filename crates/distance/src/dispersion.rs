@@ -1,8 +1,8 @@
-use ratiomics_core::{DataError, Matrix, Partition, Relabelling, Statistic, simd, summary};
+use ratiomics_core::{DataError, Matrix, Partition, Statistic, StatisticError, simd, summary};
 
-use crate::cloud::Cloud;
 use crate::decomposition::Moments;
 use crate::median::MedianSearch;
+use crate::points::Points;
 use crate::{Decomposition, DistanceError, Ordination};
 
 /// The point of a group from which spread is measured.
@@ -80,21 +80,14 @@ fn distances_to_centres(ordination: &Ordination, groups: &Partition, centre: Cen
 #[derive(Clone, Debug)]
 pub struct Permdisp {
     ordination: Ordination,
-    groups: Partition,
     centre: Centre,
     blocks: Partition,
 }
 
 impl Permdisp {
-    /// Takes the observed groups.
-    pub fn new(
-        ordination: Ordination,
-        groups: &Partition,
-        centre: Centre,
-    ) -> Result<Self, DistanceError> {
-        let samples = ordination.real().row_count();
-        DataError::check_shape("group labels", samples, groups.sample_count())?;
-        Ok(Self { ordination, groups: groups.clone(), centre, blocks: Partition::whole(samples) })
+    /// Measures each sample's distance to this `centre` of its group.
+    pub fn new(ordination: Ordination, centre: Centre) -> Self {
+        Self { blocks: Partition::whole(ordination.real().row_count()), ordination, centre }
     }
 
     /// Takes out of the distances to the centres what strata or subjects explain of them.
@@ -103,34 +96,38 @@ impl Permdisp {
         Ok(Self { blocks: blocks.clone(), ..self })
     }
 
-    /// The dispersion of the observed groups.
-    pub fn observed(&self) -> Dispersion {
-        self.of(&self.groups)
-    }
-
-    fn of(&self, groups: &Partition) -> Dispersion {
+    /// The dispersion of these groups.
+    pub fn of(&self, groups: &Partition) -> Result<Dispersion, DistanceError> {
+        DataError::check_shape("group labels", self.sample_count(), groups.sample_count())?;
         let distances = distances_to_centres(&self.ordination, groups, self.centre);
         let column = Matrix::from_fn(distances.len(), 1, |sample, _| distances[sample]);
-        Dispersion::new(self.blocks.align(column).values().to_vec(), groups)
+        Ok(Dispersion::new(self.blocks.align(column).values().to_vec(), groups))
     }
 }
 
 impl Statistic for Permdisp {
+    type Input = Partition;
     type Scratch = ();
 
     fn sample_count(&self) -> usize {
-        self.groups.sample_count()
+        self.blocks.sample_count()
     }
 
-    fn evaluate(&self, batch: &[Relabelling], (): &mut (), values: &mut [f64]) {
-        for (value, relabelling) in values.iter_mut().zip(batch) {
-            *value = self.of(&self.groups.relabelled(&relabelling.sources)).decomposition.f_ratio();
+    fn evaluate(
+        &self,
+        batch: &[Partition],
+        (): &mut (),
+        values: &mut [f64],
+    ) -> Result<(), StatisticError> {
+        for (value, groups) in values.iter_mut().zip(batch) {
+            *value = self.of(groups)?.decomposition.f_ratio();
         }
+        Ok(())
     }
 }
 
 fn distances_to_centre(points: &Matrix, members: &[usize], centre: Centre) -> Vec<f64> {
-    let mut cloud = Cloud::new(members.len());
+    let mut cloud = Points::new(members.len());
     for axis in 0..points.column_count() {
         cloud.push_axis(members.iter().map(|&sample| points[(sample, axis)]));
     }

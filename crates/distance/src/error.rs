@@ -36,5 +36,7 @@ pub enum DistanceError {
     #[error(transparent)]
     Transform(#[from] ratiomics_transform::TransformError),
     #[error(transparent)]
+    Permute(#[from] ratiomics_permute::PermuteError),
+    #[error(transparent)]
     Data(#[from] DataError),
 }

@@ -1,8 +1,6 @@
 //! The statistics that need only the summed distances within and between groups.
 
-use ratiomics_core::{
-    DataError, Groups, Matrix, Partition, Relabelling, Statistic, pairs, summary,
-};
+use ratiomics_core::{Matrix, Partition, Statistic, StatisticError, pairs, summary};
 
 use crate::triangle::{BATCH_SIZE, Triangle};
 use crate::{Decomposition, DistanceError, DistanceMatrix};
@@ -22,48 +20,33 @@ pub struct GroupStatistic {
     triangle: Triangle,
     /// The triangle's row sums.
     margins: Vec<f64>,
-    groups: Partition,
 }
 
 impl GroupStatistic {
     /// ANOSIM (Clarke 1993): the mean rank of the distances between groups less that within them,
     /// scaled to lie between −1 and 1.
-    pub fn anosim(distances: DistanceMatrix, groups: &Groups) -> Result<Self, DistanceError> {
-        Self::new(Kind::Anosim, distances.ranked().into_triangle(|rank| rank), groups)
+    pub fn anosim(distances: DistanceMatrix) -> Self {
+        Self::new(Kind::Anosim, distances.ranked().into_triangle(|rank| rank))
     }
 
     /// The k-sample energy statistic E (Székely and Rizzo 2004) of distance^`exponent`.
-    pub fn energy(
-        distances: DistanceMatrix,
-        groups: &Groups,
-        exponent: f64,
-    ) -> Result<Self, DistanceError> {
-        Self::new(Kind::Energy, raised(distances, exponent)?, groups)
+    pub fn energy(distances: DistanceMatrix, exponent: f64) -> Result<Self, DistanceError> {
+        Ok(Self::new(Kind::Energy, raised(distances, exponent)?))
     }
 
     /// The F of [`crate::disco`].
-    pub fn disco(
-        distances: DistanceMatrix,
-        groups: &Groups,
-        exponent: f64,
-    ) -> Result<Self, DistanceError> {
-        Self::new(Kind::Disco, raised(distances, exponent)?, groups)
+    pub fn disco(distances: DistanceMatrix, exponent: f64) -> Result<Self, DistanceError> {
+        Ok(Self::new(Kind::Disco, raised(distances, exponent)?))
     }
 
-    fn new(kind: Kind, triangle: Triangle, groups: &Groups) -> Result<Self, DistanceError> {
-        DataError::check_shape(
-            "group labels",
-            triangle.samples,
-            groups.partition().sample_count(),
-        )?;
-        let margins =
-            triangle.times(&Matrix::from_fn(1, triangle.samples, |_, _| 1.0)).values().to_vec();
-        Ok(Self { kind, triangle, margins, groups: groups.partition().clone() })
+    fn new(kind: Kind, triangle: Triangle) -> Self {
+        let ones = Matrix::from_fn(1, triangle.samples, |_, _| 1.0);
+        Self { kind, margins: triangle.times(&ones).values().to_vec(), triangle }
     }
 
     /// `sums[(g, h)]` covers the pairs whose earlier sample is in g and later one in h.
     fn value(&self, sums: &Matrix, groups: &Partition) -> f64 {
-        let (count, size) = (groups.part_count(), |group: usize| groups.sizes()[group] as f64);
+        let (count, size) = (groups.level_count(), |group: usize| groups.sizes()[group] as f64);
         let (total, samples) = (sums.values().iter().sum::<f64>(), groups.sample_count());
         match self.kind {
             Kind::Anosim => {
@@ -99,6 +82,7 @@ fn raised(distances: DistanceMatrix, exponent: f64) -> Result<Triangle, Distance
 }
 
 impl Statistic for GroupStatistic {
+    type Input = Partition;
     type Scratch = ();
 
     fn sample_count(&self) -> usize {
@@ -109,16 +93,19 @@ impl Statistic for GroupStatistic {
         BATCH_SIZE
     }
 
-    fn evaluate(&self, batch: &[Relabelling], (): &mut (), values: &mut [f64]) {
-        let labellings =
-            Vec::from_iter(batch.iter().map(|one| self.groups.relabelled(&one.sources)));
+    fn evaluate(
+        &self,
+        batch: &[Partition],
+        (): &mut (),
+        values: &mut [f64],
+    ) -> Result<(), StatisticError> {
         let mut indicators = Matrix::zeros(0, self.sample_count());
-        labellings.iter().flat_map(Partition::indicators).for_each(|row| indicators.push_row(&row));
+        batch.iter().flat_map(Partition::indicators).for_each(|row| indicators.push_row(&row));
         let images = self.triangle.times(&indicators);
         let mut rows = indicators.rows().zip(images.rows());
-        for (value, groups) in values.iter_mut().zip(&labellings) {
+        for (value, groups) in values.iter_mut().zip(batch) {
             // Group 0 has no indicator. Its sums are what the others leave of the margins.
-            let count = groups.part_count();
+            let count = groups.level_count();
             let (indicators, images): (Vec<_>, Vec<_>) = rows.by_ref().take(count - 1).unzip();
             let mut sums = Matrix::from_fn(count, count, |g, h| {
                 let image = if h == 0 { &self.margins } else { images[h - 1] };
@@ -132,5 +119,6 @@ impl Statistic for GroupStatistic {
             (0..count).for_each(|g| sums[(g, 0)] -= sums.row(g)[1..].iter().sum::<f64>());
             *value = self.value(&sums, groups);
         }
+        Ok(())
     }
 }

@@ -1,4 +1,5 @@
-use ratiomics_core::{Basis, Matrix, Partition, pairs, summary};
+use ratiomics_core::{Matrix, Partition, pairs, summary};
+use ratiomics_model::ModelMatrix;
 
 use crate::DistanceMatrix;
 use crate::triangle::Triangle;
@@ -16,9 +17,6 @@ enum Form {
 }
 
 impl Kernel {
-    /// The number of vectors that [`Kernel::explained`] should be given at a time.
-    pub const BATCH_SIZE: usize = crate::triangle::BATCH_SIZE;
-
     /// Takes over the memory of `distances`.
     pub fn of_distances(distances: DistanceMatrix) -> Self {
         Self(Form::Squares(distances.into_triangle(|distance| distance * distance)))
@@ -74,7 +72,7 @@ impl Kernel {
 
     /// The sum of squares within `parts`; for a single part, the total.
     pub fn within(&self, parts: &Partition) -> f64 {
-        let (part_of, sizes) = (parts.parts(), parts.sizes());
+        let (part_of, sizes) = (parts.codes(), parts.sizes());
         match &self.0 {
             Form::Squares(squares) if sizes.len() == 1 => squares.total() / sizes[0] as f64,
             Form::Squares(squares) => {
@@ -86,7 +84,7 @@ impl Kernel {
             Form::Points(points) => {
                 let of_axis = |axis| {
                     let mut values = Vec::from_iter(points.column(axis));
-                    Basis::new(parts).remove_from(&mut values);
+                    ModelMatrix::new(parts).residualise(&mut values);
                     summary::dot(&values, &values)
                 };
                 (0..points.column_count()).map(of_axis).sum()

@@ -1,38 +1,22 @@
-use ratiomics_core::{DataError, Relabelling, Statistic, pairs, summary};
+use ratiomics_core::{DataError, Partition, Relabelling, pairs, summary};
+use ratiomics_permute::{Exchangeable, PermutationTest, from_fn};
 
 use crate::{DistanceError, DistanceMatrix};
 
-/// Mantel's correlation between two sets of distances among the same samples, as a [`Statistic`].
-/// Its design should tell all samples apart. For Spearman's, pass [`DistanceMatrix::ranked`].
-#[derive(Clone, Debug)]
-pub struct Mantel {
-    fixed: Vec<f64>,
-    moved: DistanceMatrix,
-}
-
-impl Mantel {
-    /// The samples of `moved` are the ones relabelled.
-    pub fn new(fixed: &DistanceMatrix, moved: DistanceMatrix) -> Result<Self, DistanceError> {
-        DataError::check_shape("samples", fixed.sample_count(), moved.sample_count())?;
-        Ok(Self { fixed: fixed.condensed().to_vec(), moved })
-    }
-}
-
-impl Statistic for Mantel {
-    type Scratch = Vec<f64>;
-
-    fn sample_count(&self) -> usize {
-        self.moved.sample_count()
-    }
-
-    fn evaluate(&self, batch: &[Relabelling], moved: &mut Vec<f64>, values: &mut [f64]) {
-        for (value, Relabelling { sources, .. }) in values.iter_mut().zip(batch) {
-            moved.clear();
-            moved.extend(
-                pairs::all(sources.len())
-                    .map(|(i, k)| self.moved.get(sources[i] as usize, sources[k] as usize)),
-            );
-            *value = summary::correlation(&self.fixed, moved);
-        }
-    }
+/// The test of Mantel's correlation between two sets of distances among the same samples, which are
+/// permuted within any `strata`. For Spearman's correlation, pass [`DistanceMatrix::ranked`].
+pub fn mantel<'a>(
+    fixed: &'a DistanceMatrix,
+    permuted: &'a DistanceMatrix,
+    strata: Option<&Partition>,
+) -> Result<PermutationTest<'a>, DistanceError> {
+    let samples = fixed.sample_count();
+    DataError::check_shape("samples", samples, permuted.sample_count())?;
+    let correlation = from_fn(samples, move |Relabelling { sources, .. }| {
+        let distance =
+            |(i, k): (usize, usize)| permuted.get(sources[i] as usize, sources[k] as usize);
+        summary::correlation(fixed.condensed(), &Vec::from_iter(pairs::all(samples).map(distance)))
+    });
+    let design = Exchangeable::new(&Partition::new(0..samples), strata, None)?;
+    Ok(PermutationTest::new(correlation, design)?)
 }

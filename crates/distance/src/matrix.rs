@@ -56,12 +56,12 @@ impl DistanceMatrix {
 
     /// The distances once the centroids of all `strata` are moved to one point.
     pub fn aligned(mut self, strata: &Partition) -> Self {
-        if strata.part_count() == 1 {
+        if strata.level_count() == 1 {
             return self;
         }
-        let stratum = |sample: usize| strata.parts()[sample] as usize;
+        let stratum = |sample: usize| strata.codes()[sample] as usize;
         // The mean squared distance from each sample, and then from each stratum, to each stratum.
-        let mut to = Matrix::zeros(self.samples, strata.part_count());
+        let mut to = Matrix::zeros(self.samples, strata.level_count());
         for ((i, k), distance) in pairs::all(self.samples).zip(&self.condensed) {
             to[(i, stratum(k))] += distance.powi(2) / strata.sizes()[stratum(k)] as f64;
             to[(k, stratum(i))] += distance.powi(2) / strata.sizes()[stratum(i)] as f64;

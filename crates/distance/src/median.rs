@@ -9,8 +9,8 @@
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 use ratiomics_core::summary;
 
-use crate::cloud::{Cloud, LANES};
 use crate::decomposition::Moments;
+use crate::points::{LANES, Points};
 
 /// The remaining error is taken to be at most this many steps, true at any rate up to 0.9.
 const STEPS_OF_ERROR: f64 = 10.0;
@@ -63,7 +63,7 @@ impl MedianSearch {
 
     /// Finds the median. Starting from the median of each axis settles which one is meant where
     /// there are many, as between two points.
-    pub fn solve(&mut self, cloud: &Cloud) {
+    pub fn solve(&mut self, cloud: &Points) {
         let median = |axis: &[f64]| summary::median(axis[..cloud.size].iter().copied());
         self.start(cloud, cloud.axes().map(median));
         while !self.has_converged() {
@@ -71,12 +71,12 @@ impl MedianSearch {
         }
     }
 
-    pub fn start_at_centroid(&mut self, cloud: &Cloud) {
+    pub fn start_at_centroid(&mut self, cloud: &Points) {
         self.start(cloud, cloud.axes().map(|_| 0.0));
     }
 
     /// Starts from the median of the same cloud without its last axis.
-    pub fn start_from(&mut self, cloud: &Cloud, without_last: &Self) {
+    pub fn start_from(&mut self, cloud: &Points, without_last: &Self) {
         let axis = &cloud.coordinates[cloud.coordinates.len() - cloud.fillers.len()..];
         let Self { centre, distances, weights, anchor, mean_distance, .. } = without_last;
         let anchor_weight = distances[anchor[0]].max(0.1 * mean_distance).max(1e-100).recip();
@@ -87,7 +87,7 @@ impl MedianSearch {
         self.start(cloud, centre.iter().copied().chain([pull / weight]));
     }
 
-    fn start(&mut self, cloud: &Cloud, centre: impl Iterator<Item = f64>) {
+    fn start(&mut self, cloud: &Points, centre: impl Iterator<Item = f64>) {
         self.centre.clear();
         self.centre.extend(centre);
         self.proposal.resize(self.centre.len(), 0.0);
@@ -103,7 +103,7 @@ impl MedianSearch {
     }
 
     /// Moves closer to the median.
-    pub fn step(&mut self, cloud: &Cloud) {
+    pub fn step(&mut self, cloud: &Points) {
         self.steps += 1;
         let (before, share) = (self.mean_distance, self.secant_share());
         self.history.resize(self.centre.len(), (0.0, 0.0));
@@ -141,14 +141,14 @@ impl MedianSearch {
     }
 
     /// The moments of the distances to the centre.
-    pub fn moments(&self, cloud: &Cloud) -> Moments {
+    pub fn moments(&self, cloud: &Points) -> Moments {
         let excess = self.squared_offset() - self.mean_distance.powi(2);
         let sum_of_squares = cloud.sum_of_squares() + cloud.size as f64 * excess;
         Moments { size: cloud.size, mean: self.mean_distance, sum_of_squares }
     }
 
     /// How much lower the mean and the sum of squares of [`Self::moments`] may be at the median.
-    pub fn possible_falls(&self, cloud: &Cloud) -> (f64, f64) {
+    pub fn possible_falls(&self, cloud: &Points) -> (f64, f64) {
         (
             self.slope * self.error,
             2.0 * cloud.size as f64 * self.squared_offset().sqrt() * self.error,
@@ -161,7 +161,7 @@ impl MedianSearch {
     }
 
     /// Brings everything that depends on the centre up to date.
-    fn measure(&mut self, cloud: &Cloud) {
+    fn measure(&mut self, cloud: &Points) {
         let weight = dispatch!(self.level, simd => {
             let nearest = self.measure_distances(simd, cloud);
             self.weigh(simd, cloud, nearest);
@@ -187,7 +187,7 @@ impl MedianSearch {
 
     /// Returns the smallest distance.
     #[inline(always)]
-    fn measure_distances<S: Simd>(&mut self, simd: S, cloud: &Cloud) -> f64 {
+    fn measure_distances<S: Simd>(&mut self, simd: S, cloud: &Points) -> f64 {
         self.distances.copy_from_slice(&cloud.fillers);
         // Each pass waits for the stores of the one before, so it takes several axes at once.
         let (fours, rest) = self.centre.as_chunks::<4>();
@@ -207,7 +207,7 @@ impl MedianSearch {
     }
 
     #[inline(always)]
-    fn weigh<S: Simd>(&mut self, simd: S, cloud: &Cloud, nearest: f64) {
+    fn weigh<S: Simd>(&mut self, simd: S, cloud: &Points, nearest: f64) {
         let coincident = 1e-11 * self.mean_distance;
         self.anchor.clear();
         for (block, distances) in self.distances.chunks_exact(LANES).enumerate() {
@@ -234,7 +234,7 @@ impl MedianSearch {
 
     /// Proposes the weighted mean, and returns the total weight.
     #[inline(always)]
-    fn weighted_mean<S: Simd>(&mut self, simd: S, cloud: &Cloud) -> f64 {
+    fn weighted_mean<S: Simd>(&mut self, simd: S, cloud: &Points) -> f64 {
         let mut weight = f64x8::splat(simd, 0.0);
         for weights in self.weights.chunks_exact(LANES) {
             weight += f64x8::from_slice(simd, weights);
@@ -303,7 +303,7 @@ mod tests {
         /// The unit vectors towards the points cancel, up to the number of points at the median.
         #[test]
         fn the_median_meets_its_optimality_condition(points in points()) {
-            let mut cloud = Cloud::new(points.row_count());
+            let mut cloud = Points::new(points.row_count());
             for axis in 0..points.column_count() {
                 cloud.push_axis(points.column(axis));
             }

@@ -6,8 +6,6 @@
 use fearless_simd::{Level, dispatch, f64x8, prelude::*};
 use ratiomics_core::{Matrix, pairs};
 
-use crate::triangle::Triangle;
-
 /// The rows of the triangle that are handled at once.
 const ROWS: usize = 8;
 const BITS: usize = 6;
@@ -55,9 +53,9 @@ impl Subsets {
         Some(Self { levels, entries })
     }
 
-    /// [`Triangle::times`].
-    pub fn multiply(&self, triangle: &Triangle, level: Level) -> Matrix {
-        let (samples, count) = (triangle.samples, self.levels.len() + 1);
+    /// The product of an upper triangle, in condensed order, with each of the vectors.
+    pub fn multiply(&self, samples: usize, triangle: &[f64], level: Level) -> Matrix {
+        let count = self.levels.len() + 1;
         let (mut products, mut sums) =
             (Matrix::zeros(count - 1, samples), vec![Sums::default(); count]);
         let mut panel = vec![Sums::default(); samples.next_multiple_of(COLUMNS)];
@@ -66,7 +64,7 @@ impl Subsets {
             let first_run = first / COLUMNS;
             panel[first_run * COLUMNS..samples.min(first + ROWS)].fill(Sums::default());
             for row in first..(samples - 1).min(first + ROWS) {
-                let values = &triangle.values[pairs::index(samples, row, row + 1)..];
+                let values = &triangle[pairs::index(samples, row, row + 1)..];
                 panel[row + 1..samples]
                     .iter_mut()
                     .zip(values)
@@ -117,35 +115,5 @@ fn add_run<S: Simd>(
             sum += f64x8::load_array_ref(simd, &table[usize::from(entry) % (1 << BITS)].0);
         }
         sum.store_array(&mut sums.0);
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use proptest::prelude::*;
-    use ratiomics_testkit::{assert_all_close, matrices, seeded};
-
-    use super::*;
-    use ratiomics_core::simd;
-
-    proptest! {
-        #![proptest_config(seeded(100))]
-
-        #[test]
-        fn tables_and_products_equal_the_plain_sums(vectors in matrices(1..5usize, 1..110usize, prop_oneof![Just(-0.3), Just(2.0)])) {
-            let samples = vectors.column_count();
-            let triangle = Triangle { samples, values: (0..pairs::count(samples)).map(|pair| (pair as f64).sin()).collect() };
-            let term = |vector, i, k| triangle.values[pairs::index(samples, i, k)] * vectors[(vector, k)];
-            let plain = Matrix::from_fn(vectors.row_count(), samples, |vector, i| (i + 1..samples).map(|k| term(vector, i, k)).sum());
-            assert_all_close(triangle.times_any(&vectors).values(), plain.values(), 1e-12);
-            for level in [simd::level(), Level::baseline()] {
-                assert_all_close(Subsets::new(&vectors).unwrap().multiply(&triangle, level).values(), plain.values(), 1e-12);
-            }
-        }
-    }
-
-    #[test]
-    fn declines_a_third_value() {
-        assert!(Subsets::new(&Matrix::from_rows([[1.0, 2.0, 3.0]]).unwrap()).is_none());
     }
 }

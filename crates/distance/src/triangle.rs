@@ -25,7 +25,7 @@ impl Triangle {
         let subsets = (vectors.row_count() >= 64).then(|| Subsets::new(vectors)).flatten();
         subsets.map_or_else(
             || self.times_any(vectors),
-            |subsets| subsets.multiply(self, simd::level()),
+            |subsets| subsets.multiply(self.samples, &self.values, simd::level()),
         )
     }
 
@@ -72,5 +72,35 @@ impl Triangle {
 
     pub fn total(&self) -> f64 {
         summary::sum_by(&self.values, |value| value)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use fearless_simd::Level;
+    use proptest::prelude::*;
+    use ratiomics_testkit::{assert_all_close, matrices, seeded};
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(seeded(100))]
+
+        #[test]
+        fn tables_and_products_equal_the_plain_sums(vectors in matrices(1..5usize, 1..110usize, prop_oneof![Just(-0.3), Just(2.0)])) {
+            let samples = vectors.column_count();
+            let triangle = Triangle { samples, values: (0..pairs::count(samples)).map(|pair| (pair as f64).sin()).collect() };
+            let term = |vector, i, k| triangle.values[pairs::index(samples, i, k)] * vectors[(vector, k)];
+            let plain = Matrix::from_fn(vectors.row_count(), samples, |vector, i| (i + 1..samples).map(|k| term(vector, i, k)).sum());
+            assert_all_close(triangle.times_any(&vectors).values(), plain.values(), 1e-12);
+            for level in [simd::level(), Level::baseline()] {
+                assert_all_close(Subsets::new(&vectors).unwrap().multiply(samples, &triangle.values, level).values(), plain.values(), 1e-12);
+            }
+        }
+    }
+
+    #[test]
+    fn declines_a_third_value() {
+        assert!(Subsets::new(&Matrix::from_rows([[1.0, 2.0, 3.0]]).unwrap()).is_none());
     }
 }

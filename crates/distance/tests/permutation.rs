@@ -3,7 +3,7 @@
 use proptest::prelude::*;
 use ratiomics_core::*;
 use ratiomics_distance::*;
-use ratiomics_permute::{Exchangeable, Plan, null_distribution};
+use ratiomics_permute::{NullHypothesis, PermutationTest, PermuteError, Plan};
 use ratiomics_phylo::Tree;
 use ratiomics_testkit::*;
 use ratiomics_transform::{Composition, ZeroReplacement, closure};
@@ -57,13 +57,8 @@ fn distances(case: &Case, name: &str) -> DistanceMatrix {
 }
 
 #[track_caller]
-fn check(statistic: &impl Statistic, rows: &Partition, value: &Value, p: &Value) {
-    let null = null_distribution(
-        statistic,
-        &Exchangeable::free(rows).unwrap(),
-        &Plan { permutations: 4999, ..Plan::default() },
-    )
-    .unwrap();
+fn check(test: PermutationTest, value: &Value, p: &Value) {
+    let null = test.run(&Plan { permutations: 4999, ..Plan::default() }).unwrap();
     assert_close(null.observed(0), number(value), 1e-9);
     assert_same_p(null.p_value(0).get(), number(p), 4999);
 }
@@ -81,23 +76,27 @@ fn every_distance_matches() {
 fn every_test_matches() {
     for case in cases() {
         let (oracle, groups) = (oracle(&format!("{}_distance_tests", case.name)), &case.groups);
-        let each = Partition::new(0..case.table.samples().len());
+        let free = NullHypothesis::free(&groups.clone().into()).unwrap();
         for name in oracle.as_object().unwrap().keys().filter(|&name| name != "mantel") {
             let (d, expected) = (|| distances(&case, name), &oracle[name]);
             for (key, outcome) in [
                 ("group", Outcome::from(groups.clone())),
                 ("continuous", Outcome::new(case.x.clone()).unwrap()),
             ] {
-                let alone = Permanova::new(Kernel::of_distances(d()), &outcome).unwrap();
-                let adjusted = alone
-                    .clone()
-                    .adjusted(&Covariates::new([("z", case.z.clone())]).unwrap(), None)
-                    .unwrap();
+                let (kernel, hypothesis) =
+                    (Kernel::of_distances(d()), NullHypothesis::free(&outcome).unwrap());
+                let z = Covariates::new([("z", case.z.clone())]).unwrap();
+                let alone = Permanova::new(kernel.clone(), &hypothesis).unwrap();
+                let adjusted = Permanova::adjusted(kernel, &outcome, &z, None, None).unwrap();
                 for (statistic, key, row) in
                     [(alone, key.to_owned(), 0), (adjusted, format!("marginal_cov_{key}"), 1)]
                 {
                     let expected = &expected["adonis2"][key];
-                    check(&statistic, &each, &expected["F"][row], &expected["p"][row]);
+                    check(
+                        statistic.test(PermanovaTable::f_ratio).unwrap(),
+                        &expected["F"][row],
+                        &expected["p"][row],
+                    );
                     assert_close(
                         statistic.observed().r_squared(),
                         number(&expected["r2"][row]),
@@ -105,31 +104,20 @@ fn every_test_matches() {
                     );
                 }
             }
-            let rooted = GroupStatistic::energy(d(), groups, 0.5).unwrap();
+            let rooted = GroupStatistic::energy(d(), 0.5).unwrap();
             assert_close(
-                value(&rooted, each.parts()),
+                value(&rooted, groups.partition()),
                 number(&expected["eqdist"]["E_alpha05"]),
                 1e-9,
             );
-            let disco = &expected["disco"]["alpha05"];
-            check(
-                &GroupStatistic::anosim(d(), groups).unwrap(),
-                &each,
-                &expected["anosim"]["R"],
-                &expected["anosim"]["p"],
-            );
-            check(
-                &GroupStatistic::energy(d(), groups, 1.0).unwrap(),
-                &each,
-                &expected["eqdist"]["E"],
-                &expected["eqdist"]["p"],
-            );
-            check(
-                &GroupStatistic::disco(d(), groups, 0.5).unwrap(),
-                &each,
-                &disco["F"],
-                &disco["p"],
-            );
+            for (statistic, expected, key) in [
+                (GroupStatistic::anosim(d()), &expected["anosim"], "R"),
+                (GroupStatistic::energy(d(), 1.0).unwrap(), &expected["eqdist"], "E"),
+                (GroupStatistic::disco(d(), 0.5).unwrap(), &expected["disco"]["alpha05"], "F"),
+            ] {
+                let test = free.test_groups(|_| Ok::<_, PermuteError>(&statistic));
+                check(test.unwrap(), &expected[key], &expected["p"]);
+            }
         }
         let (one, other) =
             (distances(&case, "bray_counts"), distances(&case, "unifrac_unweighted"));
@@ -137,7 +125,7 @@ fn every_test_matches() {
         let ranks_in_r = |name: &str| {
             let values =
                 numbers(&ratiomics_testkit::oracle(&format!("{}_distances", case.name))[name]);
-            DistanceMatrix::new(each.sample_count(), summary::ranks(&values)).unwrap()
+            DistanceMatrix::new(free.sample_count(), summary::ranks(&values)).unwrap()
         };
         let rounded = Vec::from_iter(other.condensed().iter().map(|d| (d * 1e11).round()));
         assert_eq!(other.clone().ranked().condensed(), summary::ranks(&rounded));
@@ -146,8 +134,7 @@ fn every_test_matches() {
             ("spearman", ranks_in_r("bray_counts"), ranks_in_r("unifrac_unweighted")),
         ] {
             check(
-                &Mantel::new(&one, other).unwrap(),
-                &each,
+                mantel(&one, &other, None).unwrap(),
                 &oracle["mantel"][key]["r"],
                 &oracle["mantel"][key]["p"],
             );
@@ -156,16 +143,12 @@ fn every_test_matches() {
 }
 
 fn groups_of(partition: &Partition) -> Groups {
-    Groups::new(Factor::new(partition.parts().iter().map(u32::to_string))).unwrap()
+    Groups::new(Factor::new(partition.codes().iter().map(u32::to_string))).unwrap()
 }
 
-fn value(statistic: &impl Statistic, sources: &[u32]) -> f64 {
+fn value(statistic: &GroupStatistic, groups: &Partition) -> f64 {
     let mut value = [0.0];
-    statistic.evaluate(
-        &[Relabelling { sources: sources.to_vec(), seed: Seed::DEFAULT }],
-        &mut Default::default(),
-        &mut value,
-    );
+    statistic.evaluate(std::slice::from_ref(groups), &mut Default::default(), &mut value).unwrap();
     value[0]
 }
 
@@ -194,24 +177,22 @@ proptest! {
     #[test]
     fn permanova_on_one_column_is_anova(column in matrices(Just(30), Just(1), -3.0..3.0), groups in partitions(30, 3, 2)) {
         let means = groups.means(column.column(0));
-        let within: f64 = column.column(0).zip(groups.parts()).map(|(x, &group)| (x - means[group as usize]).powi(2)).sum();
+        let within: f64 = column.column(0).zip(groups.codes()).map(|(x, &group)| (x - means[group as usize]).powi(2)).sum();
         let total = summary::sum_of_squares(column.values());
         for kernel in [Kernel::of_points(&column).unwrap(), Kernel::of_distances(DistanceMatrix::euclidean(&column).unwrap())] {
             assert_close(kernel.within(&groups), within, 1e-12);
-            let table = Permanova::new(kernel, &groups_of(&groups).into()).unwrap().observed();
+            let hypothesis = NullHypothesis::free(&groups_of(&groups).into()).unwrap();
+            let table = Permanova::new(kernel, &hypothesis).unwrap().observed();
             assert_all_close(&[table.explained + table.residual, table.residual, table.f_ratio()], &[total, within, (total - within) / within * 13.5], 1e-10);
         }
     }
 
     #[test]
-    fn batched_statistics_equal_the_plain_ones_as_group_sizes_change(
-        points in matrices(Just(110), Just(3), -3.0..3.0),
-        groups in partitions(110, 3, 2),
-        sources in prop::collection::vec(0..110u32, 110),
-    ) {
-        let (d, relabelled, groups) = (DistanceMatrix::euclidean(&points).unwrap(), groups.relabelled(&sources), groups_of(&groups));
-        let batched = Permanova::new(Kernel::of_distances(d.clone()), &groups.clone().into()).unwrap();
-        assert_close(value(&batched, &sources), permanova(&d, &relabelled).unwrap().f_ratio(), 1e-9);
-        assert_close(value(&GroupStatistic::disco(d.clone(), &groups, 1.0).unwrap(), &sources), disco(&d, &relabelled, 1.0).unwrap().f_ratio(), 1e-9);
+    fn batched_statistics_equal_the_plain_ones(points in matrices(Just(110), Just(3), -3.0..3.0), groups in partitions(110, 3, 2)) {
+        let d = DistanceMatrix::euclidean(&points).unwrap();
+        // With squared distances, DISCO is PERMANOVA.
+        let squared = DistanceMatrix::new(110, d.condensed().iter().map(|d| d * d).collect()).unwrap();
+        assert_close(permanova(&d, &groups).unwrap().f_ratio(), disco(&squared, &groups, 1.0).unwrap().f_ratio(), 1e-9);
+        assert_close(value(&GroupStatistic::disco(d.clone(), 1.0).unwrap(), &groups), disco(&d, &groups, 1.0).unwrap().f_ratio(), 1e-9);
     }
 }

@@ -23,8 +23,8 @@ fn for_each_oracle(check: impl Fn(&DistanceMatrix, &Partition, &Value)) {
 fn permanova_matches_adonis2() {
     for_each_oracle(|distances, groups, expected| {
         let (found, expected) =
-            (permanova(distances, groups).unwrap(), &expected["adonis2"]["group"]);
-        assert_all_close(&[found.between, found.within], &numbers(&expected["ss"])[..2], 1e-11);
+            (permanova(distances, groups).unwrap().observed(), &expected["adonis2"]["group"]);
+        assert_all_close(&[found.explained, found.residual], &numbers(&expected["ss"])[..2], 1e-11);
         assert_close(found.f_ratio(), number(&expected["F"][0]), 1e-11);
         assert_close(found.r_squared(), number(&expected["r2"][0]), 1e-11);
     });
@@ -72,10 +72,10 @@ fn the_leading_axes_are_those_of_the_full_ordination() {
     let check = |kernel: Kernel, distances: &DistanceMatrix| {
         let (found, all) =
             (kernel.leading_axes(5).unwrap(), Ordination::principal(distances).unwrap());
-        assert_eq!(found.shares.len(), all.real().column_count().min(5));
+        assert_eq!(found.proportions.len(), all.real().column_count().min(5));
         let total = distances.condensed().iter().map(|d| d * d).sum::<f64>()
             / distances.sample_count() as f64;
-        for (axis, share) in found.shares.into_iter().enumerate() {
+        for (axis, share) in found.proportions.into_iter().enumerate() {
             let [own, expected] = [&found.coordinates, all.real()]
                 .map(|axes| Vec::from_iter(axes.column(axis).map(f64::abs)));
             assert_all_close(&own, &expected, 1e-4);

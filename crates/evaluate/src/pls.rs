@@ -41,11 +41,11 @@ impl Learner for PlsDa {
         _: Seed,
     ) -> Result<PlsModel, EvaluateError> {
         let (samples, features, width) =
-            (values.row_count(), values.column_count(), classes.part_count());
+            (values.row_count(), values.column_count(), classes.level_count());
         DataError::check_shape("class labels", samples, classes.sample_count())?;
         values.check_finite()?;
         let mut indicators =
-            Matrix::from_fn(samples, width, |i, k| f64::from(classes.parts()[i] as usize == k));
+            Matrix::from_fn(samples, width, |i, k| f64::from(classes.codes()[i] as usize == k));
         let mut x = values.clone();
         let (feature_means, class_shares) = (x.centre_columns(), indicators.centre_columns());
         let y = indicators.transposed();

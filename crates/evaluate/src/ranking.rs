@@ -28,7 +28,7 @@ pub fn clustered_auc(
         let mean = summary::mean(values);
         values.iter().map(move |value| sign * (value - mean) / values.len() as f64)
     });
-    let (sums, count) = (clusters.sums(influences), clusters.part_count() as f64);
+    let (sums, count) = (clusters.sums(influences), clusters.level_count() as f64);
     let is_whole = clusters.sample_count() == positives.len() + negatives.len();
     (is_whole && count > 1.0)
         .then(|| area(&placements, summary::dot(&sums, &sums) * count / (count - 1.0)))

@@ -28,7 +28,7 @@ impl CrossValidation<'_> {
     ) -> Result<Vec<Matrix>, L::Error> {
         let repeat = |repeat: usize| {
             let seed = seed.child(repeat as u64);
-            let mut all = Matrix::zeros(classes.sample_count(), classes.part_count());
+            let mut all = Matrix::zeros(classes.sample_count(), classes.level_count());
             for (fold, index) in folds(classes, self.groups, self.folds, seed)?.iter().zip(0..) {
                 let (_, predicted) =
                     fold.fit_and_predict(learner, values, classes, seed.child(index))?;
@@ -54,7 +54,7 @@ impl CrossValidation<'_> {
     ) -> Result<Interval, L::Error> {
         let of_class = |predicted: &Matrix, class: usize| {
             let (inside, outside): (Vec<_>, Vec<_>) = (0..classes.sample_count())
-                .partition(|&sample| classes.parts()[sample] as usize == class);
+                .partition(|&sample| classes.codes()[sample] as usize == class);
             let [positives, negatives] = [&inside, &outside].map(|samples| {
                 Vec::from_iter(samples.iter().map(|&sample| predicted[(sample, class)]))
             });
@@ -71,7 +71,7 @@ impl CrossValidation<'_> {
         let repeats = Self { repeats: self.repeats.max(1), ..*self }
             .predictions(learner, values, classes, seed)?;
         let all = repeats.iter().flat_map(|predicted| {
-            (0..classes.part_count()).map(|class| of_class(predicted, class))
+            (0..classes.level_count()).map(|class| of_class(predicted, class))
         });
         let all: Vec<_> = all.collect::<Result<_, _>>()?;
         let mean = |end: fn(&Interval) -> f64| summary::mean(&Vec::from_iter(all.iter().map(end)));

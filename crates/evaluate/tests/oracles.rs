@@ -174,7 +174,7 @@ proptest! {
                 let held = members.iter().filter(|sample| fold.held_out.contains(sample)).count();
                 prop_assert!((members.len() / count..=members.len().div_ceil(count)).contains(&held));
             }
-            let group = |sample: &usize| groups.parts()[*sample];
+            let group = |sample: &usize| groups.codes()[*sample];
             prop_assert!(grouped.held_out.iter().all(|one| grouped.training.iter().all(|other| group(one) != group(other))));
         }
     }

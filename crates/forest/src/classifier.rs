@@ -62,13 +62,13 @@ impl Learner for Classifier {
             return Ok(forest.impurity_importance());
         }
         let mut means = vec![0.0; features.feature_count()];
-        for class in 0..classes.part_count() as u32 {
+        for class in 0..classes.level_count() as u32 {
             let own = forest.permutation_importance_among(features, *seed, |sample| {
-                classes.parts()[sample] == class
+                classes.codes()[sample] == class
             })?;
             for (mean, one) in means.iter_mut().zip(own).filter(|(_, one)| one.standard_error > 0.0)
             {
-                *mean += one.mean / one.standard_error / classes.part_count() as f64;
+                *mean += one.mean / one.standard_error / classes.level_count() as f64;
             }
         }
         Ok(means)

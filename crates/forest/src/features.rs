@@ -48,7 +48,7 @@ impl Features {
             ends_tie: Vec::new(),
             first_entries: vec![0],
         };
-        let orders: Vec<_> = columns.values().par_chunks(samples).map(falling_order).collect();
+        let orders: Vec<_> = columns.values().par_chunks(samples).map(argsort_descending).collect();
         columns.rows().zip(orders).for_each(|(column, order)| features.push(column, &order));
         // Whole vectors are read from both, up to this far past their ends.
         features.ranks.extend([0; TABLE_BITS]);
@@ -141,7 +141,7 @@ fn lowest(column: &[f64]) -> f64 {
 }
 
 /// The samples above the lowest value, highest first.
-fn falling_order(column: &[f64]) -> Vec<u16> {
+fn argsort_descending(column: &[f64]) -> Vec<u16> {
     let lowest = lowest(column);
     let mut order =
         Vec::from_iter((0..column.len() as u16).filter(|&sample| column[sample as usize] > lowest));

@@ -1,8 +1,9 @@
 use ratiomics_core::{DataError, Matrix, Seed};
 use rayon::prelude::*;
 
-use crate::grow::{Grower, Recipe};
-use crate::sapling::Sink;
+use crate::grow::Grower;
+use crate::growing::Sink;
+use crate::recipe::Recipe;
 use crate::split::Split;
 use crate::tally::Tally;
 use crate::tree::Tree;

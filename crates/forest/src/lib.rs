@@ -6,12 +6,13 @@ mod features;
 mod forest;
 
 mod grow;
+mod growing;
 mod importance;
 mod node;
 mod options;
 mod random;
+mod recipe;
 mod response;
-mod sapling;
 mod scan;
 mod set;
 mod split;

@@ -42,10 +42,10 @@ impl Response {
 
     /// The probability of each class. The error is the Brier score, and half of it for two classes.
     pub fn probability(classes: &Partition) -> Self {
-        let first = usize::from(classes.part_count() <= 2);
+        let first = usize::from(classes.level_count() <= 2);
         let indicator =
-            |row, sample: usize| f64::from(classes.parts()[sample] as usize == first + row);
-        let rows = classes.part_count().max(2) - first;
+            |row, sample: usize| f64::from(classes.codes()[sample] as usize == first + row);
+        let rows = classes.level_count().max(2) - first;
         Self::new(Kind::Probability, Matrix::from_fn(rows, classes.sample_count(), indicator))
     }
 

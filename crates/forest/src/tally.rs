@@ -1,6 +1,6 @@
 use ratiomics_core::summary;
 
-use crate::sapling::Sink;
+use crate::growing::Sink;
 use crate::split::Split;
 use crate::{Response, set};
 

@@ -1,6 +1,6 @@
 use std::ops::Range;
 
-use crate::sapling::Sink;
+use crate::growing::Sink;
 use crate::set;
 use crate::split::Split;
 

@@ -1,7 +1,8 @@
 use ratiomics_core::Seed;
 use ratiomics_core::simd::LANES;
 
-use crate::grow::{BatchGrower, Recipe};
+use crate::grow::BatchGrower;
+use crate::recipe::Recipe;
 use crate::tally::Tally;
 use crate::{Errors, Features, ForestError, Options, Response};
 

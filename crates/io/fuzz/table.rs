@@ -4,7 +4,8 @@
 use std::fs;
 use std::sync::LazyLock;
 
-use ratiomics_io::{Rank, ReadOptions, Sources, load, load_distances};
+use ratiomics_io::dataset::{DatasetOptions, Needs, Rank};
+use ratiomics_io::{Inputs, ReadOptions, Sources, load};
 
 static FOLDER: LazyLock<tempfile::TempDir> = LazyLock::new(|| {
     let folder = tempfile::tempdir().unwrap();
@@ -17,8 +18,9 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let path = FOLDER.path().join("matrix.mtx");
     fs::write(&path, bytes).unwrap();
     let _ = load(&Sources::new(&path), &ReadOptions::default());
-    let _ = load_distances(&Sources::new(&path), &ReadOptions::default());
-    let by_genus = ReadOptions { rank: Some(Rank::Genus), ..ReadOptions::default() };
+    let _ = Inputs::new(&path).read_distances(Needs::default(), &ReadOptions::default());
+    let dataset = DatasetOptions { rank: Some(Rank::Genus), ..DatasetOptions::default() };
+    let by_genus = ReadOptions { dataset, ..ReadOptions::default() };
     let _ = load(&Sources { taxonomy: Some(&path), ..Sources::new(&path) }, &by_genus);
     let _ =
         load(&Sources { metadata: Some(&path), ..Sources::new(&path) }, &ReadOptions::default());

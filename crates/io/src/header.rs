@@ -1,7 +1,7 @@
-//! Finding the header among the first rows of a file.
+//! MethodResult the header among the first rows of a file.
 
-use crate::ids::{key, may_name_ids, names_ids, only_count};
-use crate::number::is_number;
+use ratiomics_dataset::text::{is_number, key, may_name_ids, names_ids, only_count};
+
 use crate::row::{Row, most_common};
 
 /// Whether a header has a cell above the IDs. R's `write.table` leaves that out.

@@ -1,9 +1,7 @@
 //! The sizes past which a file is refused. Each lies far above any real study.
 
-/// The most cells in a table once it is dense: 8 GB of numbers.
-pub const MOST_CELLS: usize = 1 << 30;
-/// A sparse table with more cells than this, 256 MB of numbers, is filtered before it is made dense.
-pub const FILTERED_ABOVE: usize = 1 << 25;
+pub use ratiomics_dataset::limits::{FILTERED_ABOVE, MOST_CELLS};
+
 /// A file may unpack to this many times its size. Sparse counts as text shrink about 50-fold.
 pub const MOST_EXPANSION: u64 = 400;
 /// Any file may unpack to this many bytes, however small it is.

@@ -1,6 +1,7 @@
 //! A row of trimmed cells, from text or from a workbook.
 
 use csv::StringRecord;
+use ratiomics_dataset::text::could_be_formula;
 
 /// The separator and the header are found from this many lines.
 pub(crate) const PREVIEW_LINES: usize = 50;
@@ -78,12 +79,6 @@ fn trim(cell: &str) -> &str {
             cell.strip_prefix('\'').filter(|rest| could_be_formula(rest)).unwrap_or(cell)
         }
     }
-}
-
-/// Whether a spreadsheet might run `text`. A writer guards such a cell with a leading apostrophe, and
-/// the readers here take that off again.
-pub fn could_be_formula(text: &str) -> bool {
-    text.trim_start_matches('\'').trim_start().starts_with(['=', '+', '-', '@'])
 }
 
 /// The most frequent of a few numbers; the largest of equals.

@@ -2,7 +2,8 @@
 
 use std::collections::VecDeque;
 
-use crate::error::shorten;
+use ratiomics_dataset::text::shorten;
+
 use crate::header::{self, Corner};
 use crate::row::{PREVIEW_LINES, Row, has_previewed_enough};
 use crate::text::Rows;
@@ -124,7 +125,7 @@ impl Sheet {
         Ok(())
     }
 
-    pub fn error(&self, line: u64, problem: Problem) -> ReadError {
+    pub fn error(&self, line: u64, problem: impl Into<Problem>) -> ReadError {
         ReadError::at(&self.rows.path, line, problem)
     }
 }

@@ -6,12 +6,13 @@ use std::path::{Path, PathBuf};
 
 use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::read::MultiGzDecoder;
+use ratiomics_dataset::excerpt;
 use tempfile::NamedTempFile;
 use zip::ZipArchive;
 
 use crate::bounded::Bounded;
 use crate::limits::{MOST_TEXT_BYTES, most_unpacked};
-use crate::{Problem, ReadOptions, STANDARD_INPUT, excerpt};
+use crate::{Input, Problem, ReadOptions};
 
 /// Such as an artifact that a browser has gzipped once more. A file can be made to contain itself.
 const MOST_WRAPPINGS: usize = 4;
@@ -62,17 +63,18 @@ impl OnDisk {
     }
 }
 
-/// Opens `path`. In a QIIME 2 artifact, `member` is the file of its data folder that is wanted.
+/// In a QIIME 2 artifact, `member` is the file of its data folder that is wanted.
 pub(crate) fn open(
-    path: &Path,
+    input: Input,
     member: &[&str],
     options: &ReadOptions,
 ) -> Result<Content, Problem> {
-    if path == Path::new(STANDARD_INPUT) {
-        return unwrap(Box::new(io::stdin()), None, member, options);
+    let Input { path, stream } = input;
+    if let Some(stream) = stream {
+        return unwrap(stream, None, member, options);
     }
     // A pipe can be read only once.
-    let on_disk = path.is_file().then(|| OnDisk::Own(path.into()));
+    let on_disk = path.is_file().then(|| OnDisk::Own(path.clone()));
     unwrap(Box::new(File::open(path)?), on_disk, member, options)
 }
 
@@ -171,11 +173,11 @@ fn unzip(path: &Path, member: &[&str]) -> Result<Option<OnDisk>, Problem> {
 
 /// [`open`] for what can only be text.
 pub(crate) fn read_text(
-    path: &Path,
+    input: Input,
     member: &[&str],
     options: &ReadOptions,
 ) -> Result<String, Problem> {
-    match open(path, member, options)? {
+    match open(input, member, options)? {
         Content::Text(text) => whole_text(text),
         _ => Err(Problem::Foreign(
             "a workbook or an HDF5 file, where text is needed; check the order of the files",

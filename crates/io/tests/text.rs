@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 use ratiomics_core::Variable;
+use ratiomics_io::dataset::*;
 use ratiomics_io::*;
 use ratiomics_testkit::seeded;
 
@@ -174,7 +175,7 @@ proptest! {
             prop_assert!(metadata.samples().eq(table.samples()));
             // The damage may have made a label that reads in two ways.
             let problem = metadata.factor("group").err().map(|error| *error.problem);
-            let is_sound = matches!(problem, None | Some(Problem::MaybeMissing { .. }));
+            let is_sound = matches!(problem, None | Some(DataProblem::MaybeMissing { .. }));
             prop_assert!(is_sound, "{problem:?}");
         }
     }

@@ -67,20 +67,27 @@ fn the_numbered_tips_of_metaphlan_match_its_genome_bins() {
     let Dataset { table: read, tree, .. } = study.load().unwrap();
     assert!(tree.unwrap().tip_names(0).eq(read.features()));
     let species = table.split_once("k__B|s__x|").unwrap().0;
-    assert!(matches!(Study { table: species, ..study }.problem(), Problem::NoGenomeBins));
+    assert!(matches!(
+        Study { table: species, ..study }.problem(),
+        Problem::Data(dataset::DataProblem::NoGenomeBins)
+    ));
 }
 
 #[test]
 fn distances_are_read_as_a_square_or_a_triangle() {
+    let distances = |text: &str| {
+        let input = Input::reader("distances", std::io::Cursor::new(text.replace('¦', "\t")));
+        Inputs::new(input).read_distances(Default::default(), &ReadOptions::default())
+    };
     for text in [
         "¦a¦b¦total\na¦0¦1¦2\nb¦1¦0¦3\ntotal¦2¦3¦0\n",
         "   3\na\nb         ¦1\ntotal     ¦2¦3\n",
         "3\r\na  0 1\r\n 2\r\nb  1 0\r\n 3\r\ntotal 2 3\r\n 0\r\n",
     ] {
-        let table = Study::of(text).load_with(load_distances).unwrap().table;
+        let table = distances(text).unwrap().table;
         assert_eq!(table.samples(), ["a", "b", "total"]);
         assert_eq!(table.values().values(), [0.0, 1.0, 2.0, 1.0, 0.0, 3.0, 2.0, 3.0, 0.0]);
     }
-    let upper = Study::of("3\na 1 2\nb 3\nc\n").load_with(load_distances).unwrap_err();
+    let upper = distances("3\na 1 2\nb 3\nc\n").unwrap_err();
     assert!(matches!(*upper.problem, Problem::Damaged { .. }));
 }

@@ -5,22 +5,17 @@
 
 use std::num::NonZeroU64;
 
-use ratiomics_core::{Basis, CountTable, Partition, Relabelling, Seed, Variable, summary};
-use ratiomics_permute::{
-    NullHypothesis, NullOutcome, PermuteError, Plan, Terms, from_fn, null_distribution,
-};
+use ratiomics_core::{CountTable, Partition, Seed, Variable, summary};
+use ratiomics_permute::NullHypothesis;
 use ratiomics_transform::{
     Scale, TransformError, censor, check_no_pseudo_count, detection_limits, matched_depths, rarefy,
-    thin, whole_reads,
+    rarefy_each, whole_reads,
 };
+use serde::{Deserialize, Serialize};
 
+use crate::rank_test::{LEVEL, rank_test};
 use crate::{AnalysisError, Study};
 
-/// Depth counts as associated with the outcome below this p-value.
-const LEVEL: f64 = 0.05;
-const PERMUTATIONS: usize = 1999;
-/// Most studies are far from the level, which these few show.
-const FIRST_PERMUTATIONS: usize = 99;
 /// A continuous outcome is cut into bins of at least this many samples for matching depths.
 const SMALLEST_BIN: usize = 8;
 const MOST_BINS: usize = 10;
@@ -30,7 +25,8 @@ const CENSORING_MARGIN: f64 = 4.0;
 const HIGH_QUANTILE: f64 = 0.9;
 
 /// What to do about unequal sequencing depth.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Rarefy {
     /// If depth is associated with the outcome, rarefies the groups to matching depths, or censors
     /// a profile at a detection limit that all samples share.
@@ -39,6 +35,7 @@ pub enum Rarefy {
     /// Checks depth, but leaves the counts as they are.
     Never,
     /// Thins every sample to this many reads, and drops those that have fewer.
+    #[serde(untagged)]
     To(NonZeroU64),
 }
 
@@ -82,12 +79,7 @@ pub(crate) fn guard(
     rule: Rarefy,
     seed: Seed,
 ) -> Result<(Study, DepthCheck), AnalysisError> {
-    let hypothesis = match study.hypothesis(Terms::Linear) {
-        Err(PermuteError::TooManyGroups(_)) => {
-            study.clone().with_covariates(None)?.hypothesis(Terms::Linear)
-        }
-        other => other,
-    }?;
+    let hypothesis = study.linear_hypothesis()?;
     let given = study.whole_table()?;
     let scale = Scale::of(&given)?;
     let table = match &scale {
@@ -173,39 +165,8 @@ fn matched(
     let counts = || reads.values().values().iter().copied();
     let least = counts().filter(|&count| count > 0.0).fold(f64::MAX, f64::min);
     let least = if counts().any(|count| count == 0.0) { least } else { 1.0 };
-    let rarefied = thin(&reads, &targets, seed)?.values().clone();
+    let rarefied = rarefy_each(&reads, &targets, seed)?.values().clone();
     Ok(reads.with_values(rarefied.map(|count| if count < least { 0.0 } else { count }))?)
-}
-
-/// Kruskal–Wallis or Spearman, by permutation: tables of either would ignore the design.
-fn rank_test(hypothesis: &NullHypothesis, depths: &[f64], seed: Seed) -> Result<f64, PermuteError> {
-    // Samples of equal depth leave nothing to test.
-    if depths.iter().all(|&depth| depth == depths[0]) {
-        return Ok(1.0);
-    }
-    let (mut ranks, blocks) = (summary::ranks(depths), hypothesis.blocks());
-    summary::centre(&mut ranks);
-    let association = from_fn(depths.len(), |relabelling: &Relabelling| {
-        let columns = match (hypothesis.outcome(relabelling), hypothesis) {
-            (NullOutcome::Groups(groups), _) => {
-                let ranks = || ranks.iter().copied();
-                return summary::dot(&groups.sums(ranks()), &groups.means(ranks()));
-            }
-            // Ranking residuals would undo their adjustment.
-            (NullOutcome::Numbers(values), NullHypothesis::Exchangeable(..)) => {
-                vec![summary::ranks(&values)]
-            }
-            (outcome, _) => outcome.columns(),
-        };
-        let model = Basis::spanning(&blocks, columns);
-        model.columns().iter().map(|column| summary::dot(column, &ranks).powi(2)).sum()
-    });
-    let p_value = |permutations| {
-        let plan = Plan { permutations, seed: seed.purpose("depth test"), ..Plan::default() };
-        null_distribution(&association, hypothesis, &plan).map(|null| null.p_value(0).get())
-    };
-    let rough = p_value(FIRST_PERMUTATIONS)?;
-    Ok(if rough > 4.0 * LEVEL { rough } else { p_value(PERMUTATIONS)? })
 }
 
 /// The groups whose depths are to match.

@@ -1,15 +1,12 @@
 //! PERMANOVA, ANOSIM, the energy test and PERMDISP under the design of a study.
 
-use ratiomics_core::{Design, Partition, Statistic};
+use ratiomics_core::Partition;
 use ratiomics_distance::{
     Centre, DistanceError, DistanceMatrix, GroupStatistic, Ordination, Permanova, PermanovaTable,
     Permdisp,
 };
-use ratiomics_permute::{
-    NullDistribution, NullHypothesis, Plan, Pooled, Subset, null_distribution,
-};
+use ratiomics_permute::{NullDistribution, NullHypothesis, Plan, Subset};
 
-use crate::explained::Explained;
 use crate::{AnalysisError, Distance, Study};
 
 const SMALLEST_ALIGNED: usize = 4;
@@ -23,7 +20,7 @@ pub enum DistanceTest {
     Anosim,
     /// Do the distributions differ in any way?
     Energy,
-    /// Do the spreads about the spatial medians differ? The medians are refitted on each relabelling.
+    /// Do the dispersions about the spatial medians differ? The medians are refitted on each relabelling.
     Permdisp,
 }
 
@@ -36,8 +33,10 @@ pub struct DistanceResult {
     pub null: NullDistribution,
     /// For PERMANOVA, the outcome's share of the variation.
     pub r_squared: Option<f64>,
+    /// For PERMANOVA, the degrees of freedom of the outcome and of the residuals.
+    pub degrees_of_freedom: Option<(usize, usize)>,
     /// For PERMDISP, each group's mean distance to its centre, in the order of its partition.
-    pub spreads: Option<Vec<f64>>,
+    pub dispersions: Option<Vec<f64>>,
 }
 
 impl DistanceTest {
@@ -57,52 +56,41 @@ impl DistanceTest {
         hypothesis: &NullHypothesis,
         plan: &Plan,
     ) -> Result<DistanceResult, AnalysisError> {
-        let (table, tree) = (study.table(), study.tree());
         if self == Self::Permanova {
-            let (null, table) = permanova(distance, study, hypothesis, plan)?;
-            return Ok(DistanceResult {
-                distance,
-                null,
-                r_squared: Some(table.r_squared()),
-                spreads: None,
-            });
+            return permanova(distance, study, hypothesis, plan);
         }
-        let groups = study.groups(self.title())?;
-        let (subsets, strata) = (hypothesis.subsets(&groups)?, aligned_strata(study));
-        if self == Self::Permdisp {
-            let ordination = distance.ordination(table, tree)?.aligned(&strata);
-            if ordination.real().column_count() == 0 {
+        let (groups, strata) = (study.groups(self.title())?, aligned_strata(study));
+        let (test, dispersions) = if self == Self::Permdisp {
+            let points = distance.ordination(study.table(), study.tree())?.aligned(&strata);
+            if points.real().column_count() == 0 {
                 return Err(AnalysisError::NoDistances(distance.name()));
             }
-            let permdisp = |points, groups: &Partition, blocks: &Partition| {
-                Permdisp::new(points, groups, Centre::SpatialMedian)?.within(blocks)
+            let permdisp =
+                |points, blocks: &_| Permdisp::new(points, Centre::SpatialMedian).within(blocks);
+            let observed = permdisp(points.clone(), &hypothesis.blocks())?.of(groups.partition())?;
+            let mut own = of_subsets(points, strata.sample_count(), Ordination::select);
+            let test = hypothesis.test_groups(|subset| permdisp(own(subset), &subset.blocks))?;
+            (test, Some(groups.partition().means(observed.distances)))
+        } else {
+            let distances = distance.matrix(study.table(), study.tree())?.aligned(&strata);
+            if distances.condensed().iter().all(|&value| value == 0.0) {
+                return Err(AnalysisError::NoDistances(distance.name()));
+            }
+            let mut own = of_subsets(distances, strata.sample_count(), DistanceMatrix::select);
+            let statistic = |subset: &Subset| match self {
+                Self::Anosim => Ok::<_, DistanceError>(GroupStatistic::anosim(own(subset))),
+                _ => GroupStatistic::energy(own(subset), 1.0),
             };
-            let whole = permdisp(ordination.clone(), groups.partition(), &hypothesis.blocks())?;
-            let spreads = Some(groups.partition().means(whole.observed().distances));
-            drop(whole);
-            let statistic =
-                pooled(hypothesis, &subsets, ordination, Ordination::select, |points, subset| {
-                    permdisp(points, subset.groups.partition(), &subset.blocks)
-                })?;
-            let null = null_distribution(&statistic, hypothesis, plan)?;
-            return Ok(DistanceResult { distance, null, r_squared: None, spreads });
-        }
-        let distances = distance.matrix(table, tree)?.aligned(&strata);
-        if distances.condensed().iter().all(|&value| value == 0.0) {
-            return Err(AnalysisError::NoDistances(distance.name()));
-        }
-        let statistic = pooled(
-            hypothesis,
-            &subsets,
-            distances,
-            DistanceMatrix::select,
-            |distances, subset| match self {
-                Self::Anosim => GroupStatistic::anosim(distances, &subset.groups),
-                _ => GroupStatistic::energy(distances, &subset.groups, 1.0),
-            },
-        )?;
-        let null = null_distribution(&statistic, hypothesis, plan)?;
-        Ok(DistanceResult { distance, null, r_squared: None, spreads: None })
+            (hypothesis.test_groups(statistic)?, None)
+        };
+        let null = test.run(plan)?;
+        Ok(DistanceResult {
+            distance,
+            null,
+            r_squared: None,
+            degrees_of_freedom: None,
+            dispersions,
+        })
     }
 }
 
@@ -111,22 +99,29 @@ fn permanova(
     study: &Study,
     hypothesis: &NullHypothesis,
     plan: &Plan,
-) -> Result<(NullDistribution, PermanovaTable), AnalysisError> {
+) -> Result<DistanceResult, AnalysisError> {
     let kernel = distance.kernel(study.table(), study.tree())?;
-    let checked =
-        |table: PermanovaTable| match table.explained + table.residual > 1e-12 * table.total {
-            true => Ok(table),
-            false => Err(AnalysisError::NoDistances(distance.name())),
-        };
-    if let Some(covariates) = study.covariates() {
-        let permanova =
-            Permanova::new(kernel, study.outcome())?.adjusted(covariates, study.strata())?;
-        let table = checked(permanova.observed())?;
-        return Ok((null_distribution(&permanova, hypothesis, plan)?, table));
+    let permanova = match study.covariates() {
+        Some(covariates) => Permanova::adjusted(
+            kernel,
+            study.outcome(),
+            covariates,
+            study.strata(),
+            study.subjects(),
+        ),
+        None => Permanova::new(kernel, hypothesis),
+    }?;
+    let table = permanova.observed();
+    if table.explained + table.residual <= 1e-12 * table.total {
+        return Err(AnalysisError::NoDistances(distance.name()));
     }
-    let permanova = Explained::new(kernel, hypothesis, PermanovaTable::f_ratio);
-    let table = checked(permanova.observed())?;
-    Ok((null_distribution(&permanova, hypothesis, plan)?, table))
+    Ok(DistanceResult {
+        distance,
+        null: permanova.test(PermanovaTable::f_ratio)?.run(plan)?,
+        r_squared: Some(table.r_squared()),
+        degrees_of_freedom: Some(table.degrees_of_freedom),
+        dispersions: None,
+    })
 }
 
 /// The strata whose centroids are taken out of the distances. Small ones count as one: the two
@@ -137,22 +132,20 @@ fn aligned_strata(study: &Study) -> Partition {
     };
     let own =
         |&stratum: &u32| (strata.sizes()[stratum as usize] >= SMALLEST_ALIGNED).then_some(stratum);
-    Partition::new(strata.parts().iter().map(own))
+    Partition::new(strata.codes().iter().map(own))
 }
 
-/// Prepares a statistic on each subset of `data`, which is not copied if it is all one.
-fn pooled<'a, T, S: Statistic>(
-    hypothesis: &'a NullHypothesis,
-    subsets: &'a [Subset],
+/// Gives each subset its own `data`. One that has all `samples` is the only one, and needs no copy.
+fn of_subsets<T>(
     data: T,
+    samples: usize,
     select: impl Fn(&T, &[usize]) -> T,
-    prepare: impl Fn(T, &Subset) -> Result<S, DistanceError>,
-) -> Result<Pooled<'a, S>, DistanceError> {
-    let own = match subsets {
-        [only] if only.samples.len() == hypothesis.sample_count() => vec![data],
-        _ => subsets.iter().map(|subset| select(&data, &subset.samples)).collect(),
-    };
-    let statistics =
-        subsets.iter().zip(own).map(|(subset, own)| Ok((subset, prepare(own, subset)?)));
-    Ok(Pooled::new(hypothesis, statistics.collect::<Result<_, DistanceError>>()?))
+) -> impl FnMut(&Subset) -> T {
+    let mut data = Some(data);
+    move |subset| match data.take_if(|_| subset.samples.len() == samples) {
+        Some(whole) => whole,
+        None => {
+            select(data.as_ref().expect("the whole study was the only subset"), &subset.samples)
+        }
+    }
 }

@@ -9,40 +9,27 @@ use ratiomics_transform::{Prevalence, ZeroReplacement, closure};
 
 use crate::AnalysisError;
 
-/// A distance between samples.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Distance {
-    /// Euclidean on centred log-ratios, after multiplicative zero replacement.
-    #[default]
-    Aitchison,
-    /// Bray–Curtis on proportions.
-    Bray,
-    /// Jaccard on presence.
-    Jaccard,
-    /// Unweighted UniFrac.
-    UniFrac,
-    /// Normalised weighted UniFrac.
-    WeightedUniFrac,
-    /// Generalised UniFrac with α = 0.5.
-    GeneralizedUniFrac,
-    /// The table already holds distances: it has a feature for each sample, with the same ID.
-    Given,
+ratiomics_core::choice! {
+    /// A distance between samples.
+    pub enum Distance {
+        /// Euclidean on centred log-ratios, after multiplicative zero replacement.
+        Aitchison = "aitchison",
+        /// Bray–Curtis on proportions.
+        Bray = "bray",
+        /// Jaccard on presence.
+        Jaccard = "jaccard",
+        /// Unweighted UniFrac.
+        UniFrac = "unifrac",
+        /// Normalised weighted UniFrac.
+        WeightedUniFrac = "weighted-unifrac",
+        /// Generalised UniFrac with α = 0.5.
+        GeneralizedUniFrac = "generalized-unifrac",
+        /// The table already holds distances: it has a feature for each sample, with the same ID.
+        Given = "given",
+    }
 }
 
 impl Distance {
-    /// Its name in results.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Aitchison => "aitchison",
-            Self::Bray => "bray",
-            Self::Jaccard => "jaccard",
-            Self::UniFrac => "unifrac",
-            Self::WeightedUniFrac => "weighted-unifrac",
-            Self::GeneralizedUniFrac => "generalized-unifrac",
-            Self::Given => "given",
-        }
-    }
-
     /// The filter that it needs. Only log-ratios suffer from rare features.
     pub fn prevalence(self) -> Prevalence {
         if self == Self::Aitchison { Prevalence::TENTH } else { Prevalence::ANY }

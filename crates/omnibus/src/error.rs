@@ -42,6 +42,10 @@ pub enum AnalysisError {
     #[error(transparent)]
     TooLarge(#[from] ratiomics_core::TooLarge),
     #[error(transparent)]
+    Dataset(#[from] ratiomics_dataset::DatasetError),
+    #[error(transparent)]
+    Tree(#[from] ratiomics_phylo::TreeError),
+    #[error(transparent)]
     Data(#[from] DataError),
     #[error(transparent)]
     Transform(#[from] TransformError),
@@ -54,14 +58,20 @@ pub enum AnalysisError {
 }
 
 impl AnalysisError {
+    /// The error of the permutation test, whichever method it came through.
+    pub fn in_permutation(&self) -> Option<&PermuteError> {
+        match self {
+            Self::Permute(error)
+            | Self::SelEnergy(SelEnergyError::Permute(error))
+            | Self::Forest(RfTestError::Permute(error))
+            | Self::Distance(ratiomics_distance::DistanceError::Permute(error))
+            | Self::Score(ratiomics_score::ScoreError::Permute(error)) => Some(error),
+            _ => None,
+        }
+    }
+
     /// Whether the analysis was cancelled, which says nothing about the study.
     pub fn is_cancellation(&self) -> bool {
-        matches!(
-            self,
-            Self::Permute(PermuteError::Cancelled)
-                | Self::SelEnergy(SelEnergyError::Permute(PermuteError::Cancelled))
-                | Self::Forest(RfTestError::Permute(PermuteError::Cancelled))
-                | Self::Score(ratiomics_score::ScoreError::Permute(PermuteError::Cancelled))
-        )
+        self.in_permutation() == Some(&PermuteError::Cancelled)
     }
 }

@@ -6,26 +6,29 @@ mod depth;
 mod distance_tests;
 mod distances;
 mod error;
-mod explained;
-mod family;
 mod log_ratios;
 mod memory;
 mod method;
+mod preparation;
+mod rank_test;
+mod result;
 mod study;
 
-pub use analysis::{Analysis, Preparation, Settings, rejects, rejects_each, run};
+pub use analysis::{Analysis, rejects, rejects_each, run};
 pub use combined::{Component, OmnibusResult, Signal};
 pub use depth::{DepthAction, DepthCheck, Rarefy};
 pub use distance_tests::{DistanceResult, DistanceTest};
 pub use distances::Distance;
 pub use error::AnalysisError;
-pub use family::{Comparison, Subgroup, run_family, subgroups};
-pub use memory::Footprint;
-pub use method::{Finding, Method};
+pub use memory::MemoryEstimate;
+pub use method::{Method, MethodName};
+pub use preparation::{Preparation, Settings};
+pub use result::MethodResult;
 pub use study::Study;
 
 // The crates whose types appear here, so that this one can be the only dependency.
 pub use ratiomics_core as core;
+pub use ratiomics_dataset as dataset;
 pub use ratiomics_distance as distance;
 pub use ratiomics_permute as permute;
 pub use ratiomics_phylo as phylo;

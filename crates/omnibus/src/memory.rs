@@ -6,7 +6,7 @@ use ratiomics_core::{Excess, Memory, TooLarge, pairs};
 use ratiomics_rftest::{ForestOptions, Predictors, importance_trees};
 use ratiomics_selenergy::select::Dcv;
 
-use crate::combined::MOST_LOG_RATIO_FEATURES;
+use crate::method::MOST_LOG_RATIO_FEATURES;
 use crate::{Distance, DistanceTest, Method, Study};
 
 /// A number, and the copies that are made of it on the way from counts to log-ratios or shares.
@@ -20,12 +20,12 @@ const FOR_EACH_EIGEN_CELL: f64 = 56.0;
 
 /// The bytes that grow with the features, and those that grow with the samples alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Footprint {
+pub struct MemoryEstimate {
     by_features: f64,
     by_samples: f64,
 }
 
-impl Footprint {
+impl MemoryEstimate {
     /// The bytes in all.
     pub fn bytes(self) -> f64 {
         self.by_features + self.by_samples
@@ -59,35 +59,38 @@ impl Footprint {
 
 impl Distance {
     /// The memory that [`Distance::matrix`] takes for a table of this shape.
-    pub fn footprint(self, (samples, features): (usize, usize)) -> Footprint {
+    pub fn memory_estimate(self, (samples, features): (usize, usize)) -> MemoryEstimate {
         let is_on_branches =
             matches!(self, Self::UniFrac | Self::WeightedUniFrac | Self::GeneralizedUniFrac);
-        Footprint::of_table((samples, features * (1 + usize::from(is_on_branches))))
+        MemoryEstimate::of_table((samples, features * (1 + usize::from(is_on_branches))))
             .with_distances(samples, 1)
     }
 }
 
 impl Method {
     /// The memory that it takes for a study that has been filtered, on the current thread pool.
-    pub fn footprint(&self, study: &Study) -> Footprint {
+    pub fn memory_estimate(&self, study: &Study) -> MemoryEstimate {
         let shape @ (samples, features) = study.table().shape();
         let columns = features * (1 + usize::from(study.tree().is_some()));
         let (square, groups) = ((samples as f64).powi(2), study.outcome().groups());
         let log_ratios = |features| {
             groups.as_ref().map_or(0.0, |groups| {
-                Dcv::memory(samples, features, groups.partition().part_count())
+                Dcv::memory(samples, features, groups.partition().level_count())
             })
         };
         let forests = |options: &ForestOptions, count: f64| {
             let by_features = count * FOR_EACH_PREDICTOR * samples as f64 * columns as f64;
             let trees = importance_trees(options.trees) as f64;
-            Footprint { by_features, by_samples: FOR_EACH_TREE_AND_SAMPLE * samples as f64 * trees }
+            MemoryEstimate {
+                by_features,
+                by_samples: FOR_EACH_TREE_AND_SAMPLE * samples as f64 * trees,
+            }
         };
         match self {
             Self::Omnibus { forest } => forests(forest, 1.5)
                 .with_distances(samples, 1)
                 .with_feature_bytes(log_ratios(features.min(MOST_LOG_RATIO_FEATURES))),
-            Self::SelEnergy(_) => Footprint::of_table(shape)
+            Self::SelEnergy(_) => MemoryEstimate::of_table(shape)
                 .with_feature_bytes(log_ratios(features))
                 .with_distances(samples, 2 * rayon::current_num_threads()),
             Self::Forest(options) => forests(
@@ -98,23 +101,25 @@ impl Method {
             Self::Distance(DistanceTest::Permanova, Distance::Aitchison)
                 if 2 * features < samples =>
             {
-                Footprint::of_table(shape)
+                MemoryEstimate::of_table(shape)
             }
             Self::Distance(DistanceTest::Permdisp, Distance::Aitchison) if features < samples => {
-                Footprint::of_table(shape)
+                MemoryEstimate::of_table(shape)
             }
             Self::Distance(DistanceTest::Permanova | DistanceTest::Energy, distance) => {
-                distance.footprint(shape)
+                distance.memory_estimate(shape)
             }
             Self::Distance(DistanceTest::Anosim, distance) => {
-                distance.footprint(shape).with_distances(samples, 1)
+                distance.memory_estimate(shape).with_distances(samples, 1)
             }
             Self::Distance(DistanceTest::Permdisp, distance) => {
-                distance.footprint(shape).with_sample_bytes(FOR_EACH_EIGEN_CELL * square)
+                distance.memory_estimate(shape).with_sample_bytes(FOR_EACH_EIGEN_CELL * square)
             }
-            Self::Score(ratiomics_score::Test::Mispu) => Footprint::of_table((samples, columns)),
+            Self::Score(ratiomics_score::Test::Mispu) => {
+                MemoryEstimate::of_table((samples, columns))
+            }
             // Each of up to five kernels keeps its coordinates.
-            Self::Score(_) => Footprint::of_table((samples, columns + features))
+            Self::Score(_) => MemoryEstimate::of_table((samples, columns + features))
                 .with_sample_bytes((FOR_EACH_EIGEN_CELL + 5.0 * 8.0) * square),
         }
     }

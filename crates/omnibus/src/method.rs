@@ -1,17 +1,44 @@
-use ratiomics_core::Statistic;
-use ratiomics_permute::{
-    NullHypothesis, PValue, Plan, Sequential, Terms, decide, decide_combined, null_distribution,
-};
-use ratiomics_rftest::{self as rftest, ForestStatistic, RfTestResult};
-use ratiomics_score::{ScoreResult, Scores, Test};
-use ratiomics_selenergy::{self as selenergy, SelEnergyResult};
+//! The ten methods, their names and their defaults.
+
+use std::str::FromStr;
+
+use ratiomics_core::{UnknownChoice, choice};
+use ratiomics_permute::{NullHypothesis, Terms};
+use ratiomics_rftest as rftest;
+use ratiomics_score::Test;
+use ratiomics_selenergy as selenergy;
 use ratiomics_transform::Prevalence;
 
-use crate::combined::Components;
-use crate::log_ratios::LogRatios;
-use crate::{
-    AnalysisError, Distance, DistanceResult, DistanceTest, OmnibusResult, Preparation, Study,
-};
+use crate::{AnalysisError, Distance, DistanceTest, Study};
+
+/// SelEnergyPerm is quadratic in the features, so the omnibus test takes log-ratios of only this many.
+pub(crate) const MOST_LOG_RATIO_FEATURES: usize = 500;
+
+choice! {
+    /// A [`Method`] without its options.
+    pub enum MethodName {
+        /// Several kinds of test, combined into one valid p-value.
+        Omnibus = "omnibus",
+        /// SelEnergyPerm: do groups differ, and in which few log-ratios?
+        SelEnergy = "selenergy",
+        /// RFtest: can a random forest predict the outcome, from clades too?
+        Forest = "forest",
+        /// Do the centres differ?
+        Permanova = "permanova",
+        /// Are samples closer within groups than between them?
+        Anosim = "anosim",
+        /// Do the distributions differ in any way?
+        Energy = "energy",
+        /// Do the dispersions differ?
+        Permdisp = "permdisp",
+        /// Optimal MiRKAT: the best of several distance kernels.
+        Mirkat = "mirkat",
+        /// aMiSPU: sums of powers of the branches' scores. It needs a tree.
+        Mispu = "mispu",
+        /// OMiAT: kernels and sums of powers together.
+        Omiat = "omiat",
+    }
+}
 
 /// A test of association between the community and the outcome.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,39 +58,85 @@ pub enum Method {
     Score(Test),
 }
 
-impl Default for Method {
-    fn default() -> Self {
-        Self::Omnibus { forest: Default::default() }
+impl From<MethodName> for Method {
+    /// The method with its default options.
+    fn from(name: MethodName) -> Self {
+        let on_distances = |test| Self::Distance(test, Distance::default());
+        match name {
+            MethodName::Omnibus => Self::Omnibus { forest: Default::default() },
+            MethodName::SelEnergy => Self::SelEnergy(Default::default()),
+            MethodName::Forest => Self::Forest(Default::default()),
+            MethodName::Permanova => on_distances(DistanceTest::Permanova),
+            MethodName::Anosim => on_distances(DistanceTest::Anosim),
+            MethodName::Energy => on_distances(DistanceTest::Energy),
+            MethodName::Permdisp => on_distances(DistanceTest::Permdisp),
+            MethodName::Mirkat => Self::Score(Test::Mirkat),
+            MethodName::Mispu => Self::Score(Test::Mispu),
+            MethodName::Omiat => Self::Score(Test::Omiat),
+        }
     }
 }
 
-/// What a [`Method`] found.
-#[derive(Clone, Debug)]
-pub enum Finding {
-    /// The result of [`Method::Omnibus`].
-    Omnibus(Box<OmnibusResult>),
-    /// The result of [`Method::SelEnergy`].
-    SelEnergy(SelEnergyResult),
-    /// The result of [`Method::Forest`].
-    Forest(RfTestResult),
-    /// The result of [`Method::Distance`].
-    Distance(DistanceResult),
-    /// The result of [`Method::Score`].
-    Score(ScoreResult),
+impl Default for Method {
+    fn default() -> Self {
+        MethodName::default().into()
+    }
+}
+
+impl FromStr for Method {
+    type Err = UnknownChoice;
+
+    fn from_str(name: &str) -> Result<Self, UnknownChoice> {
+        name.parse::<MethodName>().map(Self::from)
+    }
+}
+
+impl MethodName {
+    /// The name that the literature knows it by.
+    pub fn title(self) -> &'static str {
+        match self {
+            Self::Omnibus => "Omnibus test",
+            Self::SelEnergy => "SelEnergyPerm",
+            Self::Forest => "RFtest",
+            Self::Permanova => DistanceTest::Permanova.title(),
+            Self::Anosim => DistanceTest::Anosim.title(),
+            Self::Energy => DistanceTest::Energy.title(),
+            Self::Permdisp => DistanceTest::Permdisp.title(),
+            Self::Mirkat => "Optimal MiRKAT",
+            Self::Mispu => "aMiSPU",
+            Self::Omiat => "OMiAT",
+        }
+    }
 }
 
 impl Method {
+    /// Which of the ten it is.
+    pub fn name(&self) -> MethodName {
+        match self {
+            Self::Omnibus { .. } => MethodName::Omnibus,
+            Self::SelEnergy(_) => MethodName::SelEnergy,
+            Self::Forest(_) => MethodName::Forest,
+            Self::Distance(DistanceTest::Permanova, _) => MethodName::Permanova,
+            Self::Distance(DistanceTest::Anosim, _) => MethodName::Anosim,
+            Self::Distance(DistanceTest::Energy, _) => MethodName::Energy,
+            Self::Distance(DistanceTest::Permdisp, _) => MethodName::Permdisp,
+            Self::Score(Test::Mirkat) => MethodName::Mirkat,
+            Self::Score(Test::Mispu) => MethodName::Mispu,
+            Self::Score(Test::Omiat) => MethodName::Omiat,
+        }
+    }
+
     /// The name that the literature knows it by.
     pub fn title(&self) -> &'static str {
-        match self {
-            Self::Omnibus { .. } => "Omnibus test",
-            Self::SelEnergy(_) => "SelEnergyPerm",
-            Self::Forest(_) => "RFtest",
-            Self::Distance(test, _) => test.title(),
-            Self::Score(Test::Mirkat) => "Optimal MiRKAT",
-            Self::Score(Test::Mispu) => "aMiSPU",
-            Self::Score(Test::Omiat) => "OMiAT",
+        self.name().title()
+    }
+
+    /// The same method with this many trees in each forest, if it has forests.
+    pub fn with_trees(mut self, trees: usize) -> Self {
+        if let Self::Omnibus { forest } | Self::Forest(rftest::Options { forest, .. }) = &mut self {
+            forest.trees = trees;
         }
+        self
     }
 
     /// The method's own filter, in a study of this many samples.
@@ -83,97 +156,12 @@ impl Method {
                 study.hypothesis(Terms::Cubic)?
             }
             Self::Distance(DistanceTest::Permanova, _) if study.covariates().is_some() => {
-                study.freedman_lane()?
+                study.linear_hypothesis()?
             }
             Self::Distance(..) if study.covariates().is_some() => {
                 return Err(AnalysisError::NoCovariates(self.title()));
             }
             Self::Distance(..) | Self::Score(_) => study.hypothesis(Terms::Linear)?,
         })
-    }
-
-    pub(crate) fn run(
-        &self,
-        preparation: &Preparation,
-        plan: &Plan,
-    ) -> Result<Finding, AnalysisError> {
-        let Preparation { study, hypothesis, .. } = preparation;
-        Ok(match self {
-            Self::Omnibus { forest } => {
-                Finding::Omnibus(Box::new(Components::new(preparation, forest, plan)?.describe()?))
-            }
-            Self::SelEnergy(options) => {
-                let log_ratios = self.log_ratios(preparation)?;
-                let null = null_distribution(&log_ratios.statistic(options)?, hypothesis, plan)?;
-                Finding::SelEnergy(log_ratios.result(null, options, plan)?)
-            }
-            Self::Forest(options) => Finding::Forest(rftest::test(
-                &rftest::Prepared::new(study.table(), study.tree(), options)?,
-                hypothesis,
-                plan,
-            )?),
-            Self::Distance(test, distance) => {
-                Finding::Distance(test.run(*distance, study, hypothesis, plan)?)
-            }
-            Self::Score(test) => Finding::Score(
-                Scores::new(*test, study.table(), study.tree())?.test(hypothesis, plan)?,
-            ),
-        })
-    }
-
-    fn log_ratios<'a>(&self, preparation: &'a Preparation) -> Result<LogRatios<'a>, AnalysisError> {
-        let study = &preparation.study;
-        Ok(LogRatios::new(preparation, study.table(), study.groups(self.title())?)?)
-    }
-
-    /// Whether [`Method::run`] gives p ≤ `level`, without the work that cannot change that.
-    pub(crate) fn rejects(
-        &self,
-        preparation: &Preparation,
-        plan: &Plan,
-        level: f64,
-    ) -> Result<bool, AnalysisError> {
-        let Preparation { study, hypothesis, .. } = preparation;
-        if let Self::Omnibus { forest } = self {
-            let components = Components::new(preparation, forest, plan)?;
-            return components.rejects(&mut components.nulls()?, level);
-        }
-        if let Self::SelEnergy(options) = self {
-            let log_ratios = self.log_ratios(preparation)?;
-            let null = Sequential::new(log_ratios.statistic(options)?, hypothesis, plan)?;
-            return Ok(decide_combined(&mut [null], &options.weights(), level)?);
-        }
-        if let Self::Forest(options) = self {
-            let prepared = rftest::Prepared::new(study.table(), study.tree(), options)?;
-            let statistic = ForestStatistic::new(&prepared, hypothesis, plan.seed)?.steadied();
-            if statistic.width() == 1 {
-                return Ok(decide(&statistic, hypothesis, plan, level)?.rejects);
-            }
-        }
-        Ok(self.run(preparation, plan)?.p_value().get() <= level)
-    }
-}
-
-impl Finding {
-    /// The p-value for "the community is not associated with the outcome".
-    pub fn p_value(&self) -> PValue {
-        match self {
-            Self::Omnibus(result) => result.p_value,
-            Self::SelEnergy(result) => result.p_value,
-            Self::Forest(result) => result.p_value,
-            Self::Distance(result) => result.null.p_value(0),
-            Self::Score(result) => result.p_value,
-        }
-    }
-
-    /// The method's familiar statistic.
-    pub fn statistic(&self) -> f64 {
-        match self {
-            Self::Omnibus(result) => result.statistic,
-            Self::SelEnergy(result) => result.reported.statistic,
-            Self::Forest(result) => result.reported.error,
-            Self::Distance(result) => result.null.observed(0),
-            Self::Score(result) => result.smallest_p,
-        }
     }
 }

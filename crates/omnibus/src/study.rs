@@ -1,7 +1,8 @@
 use std::borrow::Cow;
 
 use ratiomics_core::{CountTable, Covariates, DataError, Groups, Matrix, Outcome, Partition};
-use ratiomics_permute::{NullHypothesis, NullModel, PermuteError, Terms};
+use ratiomics_dataset::{Dataset, DatasetError, Roles};
+use ratiomics_permute::{NullHypothesis, PermuteError, Terms};
 use ratiomics_phylo::{Tree, TreeError};
 
 use crate::AnalysisError;
@@ -37,6 +38,31 @@ impl Study {
             tree: None,
             unlisted,
         })
+    }
+
+    /// The study in which the columns of a data set have these `roles`. Every sample must have a value
+    /// in each: see [`Dataset::complete_in`].
+    pub fn from_dataset(dataset: &Dataset, roles: &Roles) -> Result<Self, AnalysisError> {
+        let metadata = dataset.require_metadata()?;
+        let partition = |columns: &[String]| {
+            (!columns.is_empty()).then(|| metadata.partition(columns)).transpose()
+        };
+        let (strata, subjects) = (partition(&roles.strata)?, partition(roles.subject.as_slice())?);
+        let outcome = metadata.outcome(&roles.outcome, roles.outcome_type)?;
+        let covariate = |name: &String| {
+            Ok((name.clone(), metadata.covariate(name, subjects.as_ref())?.variable))
+        };
+        let covariates = roles.covariates.iter().map(covariate);
+        let covariates = covariates.collect::<Result<Vec<_>, DatasetError>>()?;
+        let covariates =
+            (!covariates.is_empty()).then(|| Covariates::new(covariates)).transpose()?;
+
+        let study =
+            Self::new(dataset.table.clone(), outcome)?.with_depths(&dataset.totals.depths)?;
+        let study =
+            study.with_strata(strata)?.with_subjects(subjects)?.with_covariates(covariates)?;
+        let tree = dataset.tree.as_ref().map(|tree| tree.pruned(dataset.table.features()));
+        Ok(Self { tree: tree.transpose()?, ..study })
     }
 
     /// Gives each sample's total with the rare features that were already left out of the table.
@@ -116,23 +142,22 @@ impl Study {
     /// How to draw null outcomes for this study, with any numeric covariates as `terms`.
     pub fn hypothesis(&self, terms: Terms) -> Result<NullHypothesis, PermuteError> {
         let (outcome, strata, subjects) = (&self.outcome, self.strata(), self.subjects());
-        Ok(match &self.covariates {
-            Some(covariates) => NullHypothesis::Refitted(NullModel::fit(
-                outcome, covariates, strata, subjects, terms,
-            )?),
-            None => NullHypothesis::new(outcome, strata, subjects)?,
-        })
+        match &self.covariates {
+            Some(covariates) => {
+                NullHypothesis::adjusted(outcome, covariates, strata, subjects, terms)
+            }
+            None => NullHypothesis::new(outcome, strata, subjects),
+        }
     }
 
-    pub(crate) fn freedman_lane(&self) -> Result<NullHypothesis, PermuteError> {
-        match &self.covariates {
-            Some(covariates) => NullHypothesis::freedman_lane(
-                &self.outcome,
-                covariates,
-                self.strata(),
-                self.subjects(),
-            ),
-            None => self.hypothesis(Terms::Linear),
+    /// The hypothesis with linear covariates, or without them where the outcome has too many groups
+    /// to be fitted on them.
+    pub(crate) fn linear_hypothesis(&self) -> Result<NullHypothesis, PermuteError> {
+        match self.hypothesis(Terms::Linear) {
+            Err(PermuteError::TooManyGroups(_)) => {
+                NullHypothesis::new(&self.outcome, self.strata(), self.subjects())
+            }
+            other => other,
         }
     }
 

@@ -10,7 +10,7 @@ use ratiomics_permute::Plan;
 use ratiomics_rftest::{ForestOptions, Options};
 use ratiomics_simulate::*;
 use ratiomics_testkit::*;
-use ratiomics_transform::{Prevalence, closure, thin};
+use ratiomics_transform::{Prevalence, closure, rarefy_each};
 
 fn try_analyse(study: &Study, rarefy: Rarefy, seed: Seed) -> Result<Analysis, AnalysisError> {
     let plan = Plan { permutations: 39, seed, ..Plan::default() };
@@ -29,11 +29,10 @@ fn false_positives(structure: Structure, declared: bool, trials: usize) -> usize
     let rejects = |&trial: &usize| {
         let seed = Seed::DEFAULT.child(trial as u64);
         let (data, ()) = StructuredNull::new(structure, 12).unwrap().generate(seed.purpose("data"));
-        let study = study_of(if declared {
-            data
-        } else {
-            Simulated { strata: None, subjects: None, ..data }
-        });
+        let study = match declared {
+            true => study_of(data),
+            false => Study::from_dataset(&data, &dataset::Roles::new("outcome")).unwrap(),
+        };
         try_analyse(&study, Rarefy::Auto, seed).unwrap().finding.p_value().get() <= 0.05
     };
     (0..trials).filter(rejects).count()
@@ -82,7 +81,7 @@ fn the_other_methods_hold_their_level_under_every_design() {
 fn the_omnibus_sees_each_kind_of_signal_on_any_number_of_threads() {
     for (kind, effect, signal) in [
         (SyntheticKind::SparseShift, 1.7, ratiomics_omnibus::Signal::Sparse),
-        (SyntheticKind::BroadShift, 2.0, ratiomics_omnibus::Signal::Broad),
+        (SyntheticKind::BroadShift, 2.0, ratiomics_omnibus::Signal::Dense),
     ] {
         let scenario = Synthetic::new(kind, 50, [30, 30], Hypothesis::Alternative)
             .unwrap()
@@ -93,15 +92,15 @@ fn the_omnibus_sees_each_kind_of_signal_on_any_number_of_threads() {
         let on = |threads| {
             on_threads(threads, || run(&study, &method, &Settings::default()).unwrap().finding)
         };
-        let Finding::Omnibus(result) = on(1) else { panic!("another method ran") };
+        let MethodResult::Omnibus(result) = on(1) else { panic!("another method ran") };
         assert!(
             result.p_value.get() <= 0.01
-                && format!("{:?}", on(3)) == format!("{:?}", Finding::Omnibus(result.clone()))
+                && format!("{:?}", on(3)) == format!("{:?}", MethodResult::Omnibus(result.clone()))
         );
         assert!(
             result.components.iter().any(|one| one.signal == signal && one.p_value.get() <= 0.01)
         );
-        assert_ne!(result.strongest(), ratiomics_omnibus::Signal::Spread);
+        assert_ne!(result.strongest(), ratiomics_omnibus::Signal::Dispersion);
         // The manual's weights, without a tree: the forest, three distances, two arms, the spread.
         let broad = [0.5, 0.25, 0.1].map(|share| 0.25 * share / 0.85);
         assert_all_close(
@@ -152,7 +151,10 @@ fn unevenly_sequenced() -> Study {
     let table = throat().0;
     let depths = table.depths().into_iter().zip([1.0, 5.0].repeat(30));
     let depths = Vec::from_iter(depths.map(|(depth, factor)| (depth / factor) as u64));
-    labelled(thin(&table, &depths, Seed::DEFAULT).unwrap(), (0..60).map(|sample| sample % 2 == 0))
+    labelled(
+        rarefy_each(&table, &depths, Seed::DEFAULT).unwrap(),
+        (0..60).map(|sample| sample % 2 == 0),
+    )
 }
 
 #[test]

@@ -96,12 +96,12 @@ fn r_squared_within_strata_is_the_marginal_one() {
     let r_squared = |study: &Study| {
         let permanova = Method::Distance(DistanceTest::Permanova, Distance::Aitchison);
         match run(study, &permanova, &settings(19, Seed::DEFAULT)).unwrap().finding {
-            Finding::Distance(result) => [result.r_squared.unwrap(), result.null.observed(0)],
+            MethodResult::Distance(result) => [result.r_squared.unwrap(), result.null.observed(0)],
             _ => panic!("another method ran"),
         }
     };
     let (study, sites) = two_sites();
-    let site = groups(sites.parts()).variable().clone();
+    let site = groups(sites.codes()).variable().clone();
     let as_covariate = study.clone().with_covariates(Covariates::new([("site", site)]).ok());
     let within = r_squared(&study.clone().with_strata(Some(sites)).unwrap());
     assert_all_close(&within, &r_squared(&as_covariate.unwrap()), 1e-9);
@@ -113,7 +113,7 @@ fn neither_signature_nor_clades_mark_the_strata() {
     let (study, sites) = two_sites();
     let study = study.with_strata(Some(sites)).unwrap();
     let analysis = run(&study, &Method::default(), &settings(19, Seed::DEFAULT)).unwrap();
-    let Finding::Omnibus(result) = analysis.finding else { panic!("another method ran") };
+    let MethodResult::Omnibus(result) = analysis.finding else { panic!("another method ran") };
     assert_eq!(result.forest.clades[0].tips, ["f12"]);
     let signature = result.selenergy.unwrap().signature;
     assert!(signature.ratios().all(|(above, below, _)| above == "f12" || below == "f12"));

@@ -2,12 +2,9 @@
 
 mod common;
 
-use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-
 use common::*;
 use proptest::prelude::*;
-use ratiomics_core::{CountTable, Covariates, Factor, Matrix, Outcome, Progress, Seed, Variable};
+use ratiomics_core::{CountTable, Covariates, Matrix, Outcome, Seed, Variable};
 use ratiomics_omnibus::*;
 use ratiomics_testkit::*;
 
@@ -109,33 +106,5 @@ fn a_tree_whose_lengths_are_all_zero_is_refused() {
     for method in [unifrac, omnibus, mirkat, mispu, omiat] {
         let error = run(&study, &method, &Settings::default()).err().map(|error| error.to_string());
         assert_eq!(error, Some(distance::DistanceError::ZeroBranchLengths.to_string()));
-    }
-}
-
-/// Cancels once this many steps are done.
-struct CancelAfter(usize, AtomicUsize);
-
-impl Progress for CancelAfter {
-    fn begin(&self, _: &str, _: usize) {}
-
-    fn advance(&self, steps: usize) -> ControlFlow<()> {
-        match self.1.fetch_add(steps, Relaxed) < self.0 {
-            true => ControlFlow::Continue(()),
-            false => ControlFlow::Break(()),
-        }
-    }
-}
-
-#[test]
-fn cancelled_subgroup_tests_have_no_result() {
-    let table = throat().0.select_features(&Vec::from_iter(0..300)).unwrap();
-    let (study, by) = (alternating(table, 1.0), Factor::new((0..60).map(|i| (i / 20).to_string())));
-    for method in methods() {
-        // Late enough that the first subgroup of a single test is done.
-        let mut settings = settings(99, Seed::DEFAULT);
-        let progress = CancelAfter(150, AtomicUsize::new(0));
-        settings.plan.progress = &progress;
-        let error = run_family(&study, &method, &settings, Some(&by), false).err();
-        assert!(error.is_some_and(|error| error.is_cancellation()), "{}", method.title());
     }
 }

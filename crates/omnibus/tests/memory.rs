@@ -43,8 +43,8 @@ fn every_estimate_is_above_the_peak_and_within_sight_of_it() {
             let (estimate, peak) = on_threads(1, || {
                 // A first run also sets up what the thread keeps for all its matrix products.
                 let tested = run(&study, &method, &settings()).unwrap().preparation.study;
-                let estimate = method.footprint(&tested).bytes()
-                    + Footprint::of_table(study.table().shape()).bytes();
+                let estimate = method.memory_estimate(&tested).bytes()
+                    + MemoryEstimate::of_table(study.table().shape()).bytes();
                 (
                     estimate,
                     allocation_counter::measure(|| _ = run(&study, &method, &settings()).unwrap())

@@ -1,6 +1,7 @@
 //! Null outcomes for comparisons that are made within strata or within subjects.
 
-use ratiomics_core::{Basis, Outcome, Partition, Relabelling, Variable};
+use ratiomics_core::{Outcome, Partition, Relabelling, Variable};
+use ratiomics_model::ModelMatrix;
 
 use crate::{Exchangeable, PermuteError, SubjectCounts};
 
@@ -12,7 +13,7 @@ use crate::{Exchangeable, PermuteError, SubjectCounts};
 /// Flips assume nothing of how a subject's samples are correlated, whereas permuting three or more
 /// levels assumes that neighbouring periods are no more alike than distant ones.
 #[derive(Clone, Debug)]
-pub struct Blocked {
+pub(crate) struct Blocked {
     /// Swaps the two halves of each subject that flips, and the outcomes of the others.
     pub(crate) design: Exchangeable,
     /// Tells which samples have equal outcomes.
@@ -41,7 +42,7 @@ impl Blocked {
         subjects: Option<&Partition>,
     ) -> Result<Self, PermuteError> {
         let (levels, samples) = (outcome.variable().partition(), strata.sample_count());
-        let level = |sample: usize| levels.parts()[sample];
+        let level = |sample: usize| levels.codes()[sample];
         let varies = |members: &Vec<usize>| members.iter().any(|&i| level(i) != level(members[0]));
 
         let mut varying_subject = vec![None; samples];
@@ -50,7 +51,7 @@ impl Blocked {
         {
             members.iter().for_each(|&sample| varying_subject[sample] = Some(subject));
         }
-        let blocks = Partition::new(varying_subject.iter().zip(strata.parts()));
+        let blocks = Partition::new(varying_subject.iter().zip(strata.codes()));
 
         let mut roles = vec![Role::Exchanged; samples];
         for members in blocks.members().iter().filter(|block| varying_subject[block[0]].is_some()) {
@@ -65,9 +66,9 @@ impl Blocked {
             Role::Exchanged | Role::Fixed => (None, Some(level(sample))),
         }));
 
-        let indicator = |group| levels.parts().iter().map(|&own| f64::from(own == group)).collect();
+        let indicator = |group| levels.codes().iter().map(|&own| f64::from(own == group)).collect();
         let columns = match outcome.variable() {
-            Variable::Categorical(_) => (0..levels.part_count() as u32).map(indicator).collect(),
+            Variable::Categorical(_) => (0..levels.level_count() as u32).map(indicator).collect(),
             Variable::Continuous(values) => vec![values.clone()],
         };
         let design = Exchangeable::new(&moved, Some(strata), subjects)?;
@@ -92,7 +93,7 @@ impl Blocked {
                 _ => column[sample],
             };
             let mut values = Vec::from_iter(self.roles.iter().enumerate().map(value));
-            Basis::new(&self.blocks).remove_from(&mut values);
+            ModelMatrix::new(&self.blocks).residualise(&mut values);
             values
         };
         self.columns.iter().map(centred).collect()

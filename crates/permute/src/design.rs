@@ -1,9 +1,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use rand::seq::SliceRandom;
-use ratiomics_core::{DataError, Design, Generator, Partition};
+use ratiomics_core::{DataError, Design, Generator, Partition, Relabelling, Statistic};
 
-use crate::PermuteError;
+use crate::{PermutationTest, PermuteError};
 
 /// The free, strata and subject designs: units exchange their outcomes within blocks.
 ///
@@ -18,6 +18,8 @@ use crate::PermuteError;
 /// subjects out of the outcome, which unequal periods and more than two levels in a subject need.
 #[derive(Clone, Debug)]
 pub struct Exchangeable {
+    /// Tells which samples have equal outcomes.
+    pub(crate) outcome: Partition,
     /// The unit that each sample belongs to.
     unit_of: Vec<u32>,
     /// The units, block after block.
@@ -56,7 +58,7 @@ enum BlockKey {
 /// sequenced in one batch would be compared with controls that were mostly in another.
 pub(crate) fn stratum_profile(samples: &[usize], strata: &Partition) -> BTreeMap<u32, usize> {
     let mut profile = BTreeMap::new();
-    samples.iter().for_each(|&sample| *profile.entry(strata.parts()[sample]).or_insert(0) += 1);
+    samples.iter().for_each(|&sample| *profile.entry(strata.codes()[sample]).or_insert(0) += 1);
     profile.values_mut().for_each(|count| *count = (8 * *count / samples.len()).div_ceil(2));
     profile
 }
@@ -67,7 +69,7 @@ fn levels_of_subject(
     outcome: &Partition,
     strata: &Partition,
 ) -> BTreeMap<(BTreeSet<u32>, u32), Vec<usize>> {
-    let (outcome_of, stratum_of) = (outcome.parts(), strata.parts());
+    let (outcome_of, stratum_of) = (outcome.codes(), strata.codes());
     let (mut levels, mut units) = (BTreeMap::<_, BTreeSet<_>>::new(), BTreeMap::<_, Vec<_>>::new());
     for &sample in samples {
         levels.entry(stratum_of[sample]).or_default().insert(outcome_of[sample]);
@@ -98,7 +100,7 @@ impl Exchangeable {
         DataError::check_shape("stratum labels", samples, strata.sample_count())?;
         DataError::check_shape("subject labels", samples, subject_of.sample_count())?;
 
-        let outcome_of = outcome.parts();
+        let outcome_of = outcome.codes();
         let mut counts = SubjectCounts { constant: 0, varying: 0 };
         let mut keyed_units = Vec::new();
         for (subject, members) in subject_of.members().into_iter().enumerate() {
@@ -116,6 +118,7 @@ impl Exchangeable {
 
         let blocks = Partition::new(keyed_units.iter().map(|(key, _)| key));
         let mut design = Self {
+            outcome: outcome.clone(),
             unit_of: vec![0; samples],
             units: Vec::new(),
             block_sizes: blocks.sizes().to_vec(),
@@ -126,10 +129,19 @@ impl Exchangeable {
             design.units.push(Unit { outcome: outcome_of[members[0]], sample: members[0] as u32 });
             members.iter().for_each(|&sample| design.unit_of[sample] = unit);
         }
-        if design.labelling_count() == 1 {
+        if design.permutation_count() == 1 {
             return Err(PermuteError::NothingToExchange);
         }
         Ok(design)
+    }
+
+    /// The test of a statistic of groups, which gets those that the design was made from, permuted.
+    pub fn test_groups<'a>(
+        &'a self,
+        statistic: impl Statistic<Input = Partition> + 'a,
+    ) -> Result<PermutationTest<'a>, PermuteError> {
+        let groups = |permutation: Relabelling| self.outcome.permuted(&permutation.sources);
+        PermutationTest::feeding(statistic, self, groups)
     }
 
     /// How many subjects there are of each kind, if the design has subjects.
@@ -138,7 +150,7 @@ impl Exchangeable {
     }
 
     /// The number of distinct labellings, the observed one included, up to `u64::MAX`.
-    pub fn labelling_count(&self) -> u64 {
+    pub fn permutation_count(&self) -> u64 {
         let mut count: u128 = 1;
         for block in self.blocks(&mut self.units.clone()) {
             // The multinomial coefficient, grown one unit at a time so that it stays whole.
@@ -176,7 +188,8 @@ impl Design for Exchangeable {
     }
 
     fn enumerate(&self, at_most: usize) -> Option<Vec<Vec<u32>>> {
-        let others = usize::try_from(self.labelling_count() - 1).ok().filter(|&n| n <= at_most)?;
+        let others =
+            usize::try_from(self.permutation_count() - 1).ok().filter(|&n| n <= at_most)?;
         // An odometer whose wheels are the blocks. It wraps round, so it may start anywhere.
         let mut units = self.units.clone();
         let next = || {

@@ -1,4 +1,8 @@
-use ratiomics_core::DataError;
+use std::error::Error;
+use std::sync::Arc;
+
+use ratiomics_core::{DataError, StatisticError};
+use ratiomics_model::ModelError;
 
 /// Why a permutation test has no result.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
@@ -15,8 +19,14 @@ pub enum PermuteError {
          two subjects; merge some levels, or use PERMANOVA"
     )]
     NoPairOfLevels,
-    #[error("the number of permutations must be between 1 and {most}, but is {0}", most = crate::engine::MOST_PERMUTATIONS)]
-    InvalidPermutations(usize),
+    #[error("this test compares groups, but the outcome is continuous")]
+    NeedsGroups,
+    #[error("the design was made for other groups than those that are tested; make it from these")]
+    OtherGroups,
+    #[error("the number of permutations must be between 1 and {most}, but is {given}")]
+    InvalidPermutations { given: usize, most: usize },
+    #[error(transparent)]
+    Statistic(StatisticFailure),
     #[error(
         "the statistic is {value} for relabelling {row} (0 is the observed one); it must be finite"
     )]
@@ -35,10 +45,6 @@ pub enum PermuteError {
          are constant within each; test each visit by itself, or keep one sample of each subject"
     )]
     VariesWithinSubject(String),
-    #[error("covariate {0:?} is the same for every sample; leave it out")]
-    ConstantCovariate(String),
-    #[error("covariate {0:?} is collinear with those before it, and adds nothing; leave it out")]
-    Collinear(String),
     #[error(
         "the covariates need {columns} columns, too many for {units} independent samples; \
          leave some out, or merge their levels"
@@ -54,5 +60,24 @@ pub enum PermuteError {
     #[error("the test was cancelled")]
     Cancelled,
     #[error(transparent)]
+    Model(#[from] ModelError),
+    #[error(transparent)]
     Data(#[from] DataError),
+}
+
+/// The error of a statistic, in a form that can be cloned and compared.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("the statistic failed: {0}")]
+pub struct StatisticFailure(pub Arc<dyn Error + Send + Sync>);
+
+impl PartialEq for StatisticFailure {
+    fn eq(&self, other: &Self) -> bool {
+        self.0.to_string() == other.0.to_string()
+    }
+}
+
+impl PermuteError {
+    pub(crate) fn of_statistic(error: StatisticError) -> Self {
+        Self::Statistic(StatisticFailure(error.into()))
+    }
 }

@@ -1,22 +1,40 @@
 use ratiomics_core::{
-    Covariates, DataError, Design, Generator, Matrix, Outcome, Partition, Relabelling, Variable,
+    Covariates, DataError, Design, Groups, Matrix, Outcome, Partition, Relabelling, Seed,
+    Statistic, Variable,
 };
 
-use crate::{Blocked, Exchangeable, NullModel, PermuteError, Regressors, Terms};
+use crate::blocked::Blocked;
+use crate::{Exchangeable, NullModel, PermutationTest, PermuteError, SubjectCounts, Terms};
 
 /// "The outcome is not associated with the data": how to draw outcomes under that hypothesis, and
-/// what a statistic is to be given for each.
+/// what a statistic is given for each.
 #[derive(Clone, Debug)]
-pub enum NullHypothesis {
-    /// The statistic gets the relabelled outcome.
-    Exchangeable(Exchangeable, Outcome),
+pub struct NullHypothesis {
+    pub(crate) outcome: Outcome,
+    pub(crate) scheme: Scheme,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum Scheme {
+    /// The statistic gets the permuted outcome.
+    Exchangeable(Exchangeable),
     /// The statistic gets the permuted outcome, centred within strata and subjects.
     Blocked(Blocked),
     /// The statistic gets [`NullModel::refitted_residuals`].
     Refitted(NullModel),
-    /// The statistic gets the drawn groups or the shuffled residuals, as in the RFtest paper. That
-    /// is conservative, and loses most power where a covariate is tied to the data.
+    /// The statistic gets the drawn groups or the shuffled residuals.
     Unrefitted(NullModel),
+}
+
+/// What a statistic of null outcomes is given for one permutation.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Draw {
+    /// The outcome of every sample.
+    pub outcome: NullOutcome,
+    /// The stream of this permutation, for statistics that are random.
+    pub seed: Seed,
+    /// Whether every sample has its own outcome.
+    pub is_observed: bool,
 }
 
 /// The outcome of every sample under one relabelling.
@@ -51,40 +69,12 @@ impl NullHypothesis {
         let design = Exchangeable::new(&outcome.variable().partition(), strata, subjects)?;
         let whole = Partition::whole(design.sample_count());
         let strata = strata.unwrap_or(&whole);
-        if *strata == whole && design.subjects().is_none_or(|subjects| subjects.varying == 0) {
-            return Ok(Self::Exchangeable(design, outcome.clone()));
-        }
-        Blocked::new(outcome, strata, subjects).map(Self::Blocked)
-    }
-
-    /// For a statistic that adjusts for the covariates itself, by Freedman and Lane's method: each
-    /// sample takes another's outcome and covariates together.
-    pub fn freedman_lane(
-        outcome: &Outcome,
-        covariates: &Covariates,
-        strata: Option<&Partition>,
-        subjects: Option<&Partition>,
-    ) -> Result<Self, PermuteError> {
-        let (variable, samples) = (outcome.variable(), outcome.variable().sample_count());
-        // Whatever leaves no valid null model leaves no valid test here either.
-        match NullModel::fit(outcome, covariates, strata, subjects, Terms::Linear) {
-            Err(PermuteError::TooManyGroups(_)) => {
-                drop(Regressors::new(covariates, strata.unwrap_or(&Partition::whole(samples)), 1)?)
-            }
-            other => drop(other?),
-        }
-        let columns = Vec::from_iter(
-            covariates
-                .iter()
-                .map(|(_, covariate)| covariate)
-                .chain([variable])
-                .map(Variable::partition),
-        );
-        let rows = Partition::new(
-            (0..samples)
-                .map(|sample| Vec::from_iter(columns.iter().map(|column| column.parts()[sample]))),
-        );
-        Ok(Self::Exchangeable(Exchangeable::new(&rows, strata, subjects)?, outcome.clone()))
+        let is_within_subjects = design.subjects().is_some_and(|subjects| subjects.varying > 0);
+        let scheme = match *strata != whole || is_within_subjects {
+            true => Scheme::Blocked(Blocked::new(outcome, strata, subjects)?),
+            false => Scheme::Exchangeable(design),
+        };
+        Ok(Self { outcome: outcome.clone(), scheme })
     }
 
     /// The hypothesis for independent samples without covariates.
@@ -92,43 +82,114 @@ impl NullHypothesis {
         Self::new(outcome, None, None)
     }
 
-    /// What a statistic is to be given for `relabelling`.
-    pub fn outcome(&self, relabelling: &Relabelling) -> NullOutcome {
-        match self {
-            Self::Exchangeable(_, outcome) => match outcome.variable() {
+    /// The hypothesis given the covariates. Its null outcomes come from a [`NullModel`].
+    pub fn adjusted(
+        outcome: &Outcome,
+        covariates: &Covariates,
+        strata: Option<&Partition>,
+        subjects: Option<&Partition>,
+        terms: Terms,
+    ) -> Result<Self, PermuteError> {
+        let model = NullModel::fit(outcome, covariates, strata, subjects, terms)?;
+        Ok(Self { outcome: outcome.clone(), scheme: Scheme::Refitted(model) })
+    }
+
+    /// The hypothesis that `design` permutes these `groups`, which it must have been made from.
+    pub fn of_groups(groups: &Groups, design: Exchangeable) -> Result<Self, PermuteError> {
+        if design.outcome != *groups.partition() {
+            return Err(PermuteError::OtherGroups);
+        }
+        Ok(Self { outcome: groups.clone().into(), scheme: Scheme::Exchangeable(design) })
+    }
+
+    /// Does not fit the covariates again to each null outcome, as in the RFtest paper. That is
+    /// conservative, and loses most power where a covariate is associated with the data.
+    pub fn unrefitted(self) -> Self {
+        match self.scheme {
+            Scheme::Refitted(model) => Self { scheme: Scheme::Unrefitted(model), ..self },
+            _ => self,
+        }
+    }
+
+    /// The test of a statistic that takes any [`NullOutcome`].
+    pub fn test_outcomes<'a>(
+        &'a self,
+        statistic: impl Statistic<Input = Draw> + 'a,
+    ) -> Result<PermutationTest<'a>, PermuteError> {
+        PermutationTest::feeding(statistic, self.design(), |permutation| Draw {
+            outcome: self.null_outcome(&permutation),
+            seed: permutation.seed,
+            is_observed: permutation.is_observed(),
+        })
+    }
+
+    /// The observed outcome, in the form that a statistic is given it.
+    pub fn observed(&self) -> NullOutcome {
+        self.null_outcome(&Relabelling::observed(self.sample_count(), Seed::DEFAULT))
+    }
+
+    fn null_outcome(&self, permutation: &Relabelling) -> NullOutcome {
+        match &self.scheme {
+            Scheme::Exchangeable(_) => match self.outcome.variable() {
                 Variable::Categorical(factor) => {
-                    NullOutcome::Groups(factor.partition().relabelled(&relabelling.sources))
+                    NullOutcome::Groups(factor.partition().permuted(&permutation.sources))
                 }
                 Variable::Continuous(values) => {
-                    NullOutcome::Numbers(relabelling.apply(values).collect())
+                    NullOutcome::Numbers(permutation.apply(values).collect())
                 }
             },
-            Self::Blocked(blocked) => match <[_; 1]>::try_from(blocked.columns(relabelling)) {
+            Scheme::Blocked(blocked) => match <[_; 1]>::try_from(blocked.columns(permutation)) {
                 Ok([numbers]) => NullOutcome::Numbers(numbers),
                 Err(indicators) => NullOutcome::Indicators(indicators),
             },
-            Self::Refitted(model) => NullOutcome::Numbers(model.refitted_residuals(relabelling)),
-            Self::Unrefitted(model) if model.is_binary() => NullOutcome::Groups(Partition::new(
-                model.drawn(relabelling).iter().map(|&group| group > 0.0),
+            Scheme::Refitted(model) => NullOutcome::Numbers(model.refitted_residuals(permutation)),
+            Scheme::Unrefitted(model) if model.is_binary() => NullOutcome::Groups(Partition::new(
+                model.drawn(permutation).iter().map(|&group| group > 0.0),
             )),
-            Self::Unrefitted(model) => NullOutcome::Numbers(model.drawn(relabelling)),
+            Scheme::Unrefitted(model) => NullOutcome::Numbers(model.drawn(permutation)),
         }
+    }
+
+    /// The number of samples.
+    pub fn sample_count(&self) -> usize {
+        self.outcome.variable().sample_count()
+    }
+
+    /// The groups, if the outcome is categorical.
+    pub fn groups(&self) -> Option<Groups> {
+        self.outcome.groups()
+    }
+
+    /// Whether a statistic gets the outcome as it is, neither centred within blocks nor as residuals.
+    pub fn is_unadjusted(&self) -> bool {
+        matches!(self.scheme, Scheme::Exchangeable(_))
     }
 
     /// The fit on the covariates, if there are any.
     pub fn model(&self) -> Option<&NullModel> {
-        match self {
-            Self::Exchangeable(..) | Self::Blocked(_) => None,
-            Self::Refitted(model) | Self::Unrefitted(model) => Some(model),
+        match &self.scheme {
+            Scheme::Exchangeable(_) | Scheme::Blocked(_) => None,
+            Scheme::Refitted(model) | Scheme::Unrefitted(model) => Some(model),
+        }
+    }
+
+    /// How the subjects are permuted. Without subjects, each sample is its own.
+    pub fn subjects(&self) -> SubjectCounts {
+        let constant = |constant| SubjectCounts { constant, varying: 0 };
+        match &self.scheme {
+            Scheme::Exchangeable(design) | Scheme::Blocked(Blocked { design, .. }) => {
+                design.subjects().unwrap_or(constant(self.sample_count()))
+            }
+            Scheme::Refitted(model) | Scheme::Unrefitted(model) => constant(model.unit_count()),
         }
     }
 
     /// The strata, and the subjects whose outcome varies: the sets within which samples are compared.
     pub fn blocks(&self) -> Partition {
-        match self {
-            Self::Exchangeable(..) => Partition::whole(self.sample_count()),
-            Self::Blocked(blocked) => blocked.blocks.clone(),
-            Self::Refitted(model) | Self::Unrefitted(model) => model.sample_strata.clone(),
+        match &self.scheme {
+            Scheme::Exchangeable(_) => Partition::whole(self.sample_count()),
+            Scheme::Blocked(blocked) => blocked.blocks.clone(),
+            Scheme::Refitted(model) | Scheme::Unrefitted(model) => model.sample_strata.clone(),
         }
     }
 
@@ -139,24 +200,10 @@ impl NullHypothesis {
         Ok(self.blocks().align(values))
     }
 
-    fn design(&self) -> &dyn Design {
-        match self {
-            Self::Exchangeable(design, _) | Self::Blocked(Blocked { design, .. }) => design,
-            Self::Refitted(model) | Self::Unrefitted(model) => model,
+    pub(crate) fn design(&self) -> &dyn Design {
+        match &self.scheme {
+            Scheme::Exchangeable(design) | Scheme::Blocked(Blocked { design, .. }) => design,
+            Scheme::Refitted(model) | Scheme::Unrefitted(model) => model,
         }
-    }
-}
-
-impl Design for NullHypothesis {
-    fn sample_count(&self) -> usize {
-        self.design().sample_count()
-    }
-
-    fn draw(&self, generator: &mut Generator) -> Vec<u32> {
-        self.design().draw(generator)
-    }
-
-    fn enumerate(&self, at_most: usize) -> Option<Vec<Vec<u32>>> {
-        self.design().enumerate(at_most)
     }
 }

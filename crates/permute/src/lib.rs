@@ -6,25 +6,28 @@ mod covariates;
 mod design;
 mod engine;
 mod error;
+mod freedman_lane;
+mod groups;
 mod hypothesis;
 mod multiplicity;
 mod null;
 mod p_value;
+mod run;
 mod sequential;
-mod subsets;
 
-pub use blocked::Blocked;
 pub use closure::from_fn;
-pub use covariates::{Fit, NullModel, Regressors, Terms};
+pub use covariates::{NullModel, Terms};
 pub use design::{Exchangeable, SubjectCounts};
-pub use engine::{Plan, null_distribution};
-pub use error::PermuteError;
-pub use hypothesis::{NullHypothesis, NullOutcome};
+pub use engine::{PermutationTest, Plan};
+pub use error::{PermuteError, StatisticFailure};
+pub use groups::Subset;
+pub use hypothesis::{Draw, NullHypothesis, NullOutcome};
 pub use multiplicity::Adjustment;
 pub use null::NullDistribution;
 pub use p_value::PValue;
-pub use sequential::{Decision, Sequential, decide, decide_combined};
-pub use subsets::{Pooled, Subset};
+pub use run::null_distribution;
+pub use sequential::{Decision, Sequential, decide_combined};
 
 // The crates whose types appear here, so that this one can be the only dependency.
 pub use ratiomics_core as core;
+pub use ratiomics_model as model;

@@ -17,7 +17,7 @@ impl Adjustment {
     pub fn apply(self, p_values: &[f64]) -> Result<Vec<f64>, PermuteError> {
         p_values.iter().try_for_each(|&p| check_probability(p))?;
         let tests = p_values.len() as f64;
-        let ranked = summary::rising_order(p_values).into_iter().enumerate();
+        let ranked = summary::argsort(p_values).into_iter().enumerate();
         let mut adjusted = vec![0.0; p_values.len()];
         match self {
             Self::BenjaminiHochberg => {

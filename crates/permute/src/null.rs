@@ -35,7 +35,7 @@ impl NullDistribution {
 
     /// The p-value of a column by itself.
     pub fn p_value(&self, column: usize) -> PValue {
-        PValue::new(&Vec::from_iter(self.values.column(column)), self.enumerated, self.seed)
+        PValue::new(self.values.column(column), self.enumerated, self.seed)
     }
 
     /// The p-value that each row would get in a column, were it the observed one.
@@ -59,13 +59,18 @@ impl NullDistribution {
 
     /// The columns of several statistics side by side. They must have been run with one design and
     /// one plan, which gives them the same relabellings.
-    pub fn join(parts: &[&Self]) -> Result<Self, PermuteError> {
-        let key = |part: &Self| (part.values.row_count(), part.enumerated, part.seed);
-        let first = parts
+    pub fn join(components: &[&Self]) -> Result<Self, PermuteError> {
+        let key =
+            |component: &Self| (component.values.row_count(), component.enumerated, component.seed);
+        let first = components
             .first()
-            .filter(|first| parts.iter().all(|part| key(part) == key(first)))
+            .filter(|first| components.iter().all(|component| key(component) == key(first)))
             .ok_or(PermuteError::DifferentRuns)?;
-        let row = |row| Vec::from_iter(parts.iter().flat_map(|part| part.values.row(row)).copied());
+        let row = |row| {
+            Vec::from_iter(
+                components.iter().flat_map(|component| component.values.row(row)).copied(),
+            )
+        };
         Ok(Self::new(
             Matrix::from_rows((0..first.values.row_count()).map(row))?,
             first.enumerated,

@@ -34,7 +34,47 @@ pub(crate) fn check_probability(value: f64) -> Result<(), PermuteError> {
     if (0.0..=1.0).contains(&value) { Ok(()) } else { Err(PermuteError::NotAProbability(value)) }
 }
 
-/// A permutation p-value with its evidence.
+/// The running counts behind a [`PValue`].
+pub(crate) struct Tally {
+    ties: Ties,
+    /// The smallest value that ties with the observed one.
+    bar: f64,
+    rows: usize,
+    at_least_observed: usize,
+    largest: f64,
+    ties_for_largest: usize,
+}
+
+impl Tally {
+    /// Looks at the first rows, the observed one first. They are still to be added.
+    pub fn new(mut first_rows: impl Iterator<Item = f64> + Clone) -> Self {
+        let ties = Ties::of(first_rows.clone());
+        let observed = first_rows.next().unwrap_or_default();
+        let bar = ties.floor(observed);
+        Self { ties, bar, rows: 0, at_least_observed: 0, largest: observed, ties_for_largest: 0 }
+    }
+
+    pub fn add(&mut self, value: f64) {
+        self.rows += 1;
+        self.at_least_observed += usize::from(value >= self.bar);
+        if self.largest < self.ties.floor(value) {
+            self.ties_for_largest = 0;
+        }
+        self.largest = self.largest.max(value);
+        self.ties_for_largest += usize::from(value >= self.ties.floor(self.largest));
+    }
+
+    pub fn p_value(&self, enumerated: bool, seed: Seed) -> PValue {
+        PValue {
+            exceedances: self.at_least_observed - 1,
+            permutations: self.rows - 1,
+            most_extreme: enumerated.then_some(self.ties_for_largest),
+            seed,
+        }
+    }
+}
+
+/// A permutation p-value, with the counts behind it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PValue {
     /// Relabellings at least as extreme as the observed labelling.
@@ -47,16 +87,14 @@ pub struct PValue {
 
 impl PValue {
     /// Ranks the first of `values` among all of them.
-    pub(crate) fn new(values: &[f64], enumerated: bool, seed: Seed) -> Self {
-        let ties = Ties::of(values.iter().copied());
-        let at_least = |value| values.iter().filter(|&&other| other >= ties.floor(value)).count();
-        Self {
-            exceedances: at_least(values[0]) - 1,
-            permutations: values.len() - 1,
-            most_extreme: enumerated
-                .then(|| at_least(values.iter().copied().fold(f64::MIN, f64::max))),
-            seed,
-        }
+    pub(crate) fn new(
+        values: impl Iterator<Item = f64> + Clone,
+        enumerated: bool,
+        seed: Seed,
+    ) -> Self {
+        let mut tally = Tally::new(values.clone());
+        values.for_each(|value| tally.add(value));
+        tally.p_value(enumerated, seed)
     }
 
     /// (1 + #{null ≥ observed}) / (1 + B). Values equal to eight digits count as ties.

@@ -1,7 +1,8 @@
-//! The covariate null models against R's `glm`, and what their draws must preserve.
+//! What the covariate null models refuse, and what their draws must preserve.
 
 use proptest::prelude::*;
 use ratiomics_core::*;
+use ratiomics_model::ModelError;
 use ratiomics_permute::*;
 use ratiomics_testkit::*;
 
@@ -32,41 +33,6 @@ fn fit(
 }
 
 #[test]
-fn fits_match_glm() {
-    let (throat, small) = (fixture("throat/metadata.tsv"), fixture("oracles/small_metadata.tsv"));
-    let factor = |path, name| Variable::Categorical(Factor::new(column(path, name)));
-    let (sex, age) = (factor(&throat, "Sex"), Variable::Continuous(numeric_column(&throat, "Age")));
-    let smoking = Vec::from_iter(
-        column(&throat, "SmokingStatus").iter().map(|status| f64::from(status == "Smoker")),
-    );
-    let (pack_years, x) = (numeric_column(&throat, "PackYears"), numeric_column(&small, "x"));
-    for (name, outcome, variables) in [
-        ("throat_logistic_smoking_on_sex", &smoking, vec![sex.clone()]),
-        ("throat_logistic_smoking_on_sex_age", &smoking, vec![sex.clone(), age.clone()]),
-        ("throat_linear_packyears_on_sex", &pack_years, vec![sex.clone()]),
-        ("throat_linear_packyears_on_sex_age", &pack_years, vec![sex, age]),
-        (
-            "small_logistic_b_on_x",
-            &numeric_column(&small, "b"),
-            vec![Variable::Continuous(x.clone())],
-        ),
-        ("small_linear_x_on_group", &x, vec![factor(&small, "group")]),
-    ] {
-        let regressors =
-            Regressors::new(&covariates(&variables), &Partition::whole(outcome.len()), 1).unwrap();
-        let found = if name.contains("logistic") {
-            regressors.logistic(outcome)
-        } else {
-            regressors.linear(outcome)
-        };
-        let expected = &oracle("null_models")[name];
-        assert_all_close(&found.fitted, &numbers(&expected["fitted"]), 1e-10);
-        assert_close(found.deviance, number(&expected["deviance"]), 1e-12);
-        assert_eq!(regressors.rank(), numbers(&expected["coefficients"]).len());
-    }
-}
-
-#[test]
 fn refuses_what_has_no_valid_null() {
     use PermuteError::*;
     let rising =
@@ -77,8 +43,14 @@ fn refuses_what_has_no_valid_null() {
     assert_eq!(error("aaaabbbb", &[rising(1.0)], None), Separation);
     assert_eq!(error("abababab", &[labels("xyxyxyxy")], None), Separation);
     assert_eq!(fit(rising(2.0), &[rising(1.0)], None).unwrap_err(), Separation);
-    assert_eq!(error("abbaabba", &[rising(1.0), rising(-2.0)], None), Collinear("z1".into()));
-    assert_eq!(error("abbaabba", &[rising(0.0)], None), ConstantCovariate("z0".into()));
+    assert_eq!(
+        error("abbaabba", &[rising(1.0), rising(-2.0)], None),
+        ModelError::Collinear("z1".into()).into()
+    );
+    assert_eq!(
+        error("abbaabba", &[rising(0.0)], None),
+        ModelError::ConstantCovariate("z0".into()).into()
+    );
     assert_eq!(error("aabbccaa", &[rising(1.0)], None), TooManyGroups(3));
     assert!(matches!(error("abbaabba", &[labels("stuvwxyz")], None), TooManyCovariates { .. }));
     assert_eq!(

@@ -12,21 +12,21 @@ fn parts(labels: &str) -> Partition {
 }
 
 fn outcomes(outcome: &Partition, sources: &[u32]) -> Vec<u32> {
-    sources.iter().map(|&source| outcome.parts()[source as usize]).collect()
+    sources.iter().map(|&source| outcome.codes()[source as usize]).collect()
 }
 
 #[test]
 fn counts_the_labellings_of_each_design() {
     let count = |outcome, strata: Option<&str>, subjects: Option<&str>| {
         Exchangeable::new(&parts(outcome), strata.map(parts).as_ref(), subjects.map(parts).as_ref())
-            .map(|design| design.labelling_count())
+            .map(|design| design.permutation_count())
     };
     assert_eq!(count("aabbbc", None, None), Ok(60));
     assert_eq!(count("aabbab", Some("111222"), None), Ok(9));
     assert_eq!(count("aaabbab", None, Some("1123344")), Ok(3 * 2));
     assert_eq!(count("aabbab", Some("121211"), Some("112234")), Ok(2 * 2));
     assert_eq!(count("aabb", Some("1122"), None), Err(PermuteError::NothingToExchange));
-    assert_eq!(Exchangeable::free(&Partition::new(0..99)).unwrap().labelling_count(), u64::MAX);
+    assert_eq!(Exchangeable::free(&Partition::new(0..99)).unwrap().permutation_count(), u64::MAX);
 }
 
 #[test]
@@ -49,7 +49,7 @@ proptest! {
     fn strata_keep_their_outcomes(outcome in partitions(12, 3, 1), strata in partitions(12, 3, 1), seed: u64) {
         let Ok(design) = Exchangeable::new(&outcome, Some(&strata), None) else { return Ok(()) };
         let sources = design.draw(&mut Seed::new(seed).generator());
-        prop_assert_eq!(outcomes(&strata, &sources), strata.parts());
+        prop_assert_eq!(outcomes(&strata, &sources), strata.codes());
         prop_assert_eq!(HashSet::<u32>::from_iter(sources).len(), 12);
     }
 
@@ -59,10 +59,10 @@ proptest! {
         let Ok(design) = Exchangeable::new(&outcome, Some(&strata), Some(&subjects)) else { return Ok(()) };
         let sources = design.draw(&mut Seed::new(seed).generator());
         let cells = |levels: &[u32]| {
-            HashSet::<_>::from_iter((0..12).map(|i| (subjects.parts()[i], strata.parts()[i], levels[i])))
+            HashSet::<_>::from_iter((0..12).map(|i| (subjects.codes()[i], strata.codes()[i], levels[i])))
         };
-        prop_assert_eq!(cells(&outcomes(&outcome, &sources)), cells(outcome.parts()));
-        prop_assert_eq!(outcomes(&subjects, &sources), subjects.parts());
+        prop_assert_eq!(cells(&outcomes(&outcome, &sources)), cells(outcome.codes()));
+        prop_assert_eq!(outcomes(&subjects, &sources), subjects.codes());
     }
 
     #[test]
@@ -76,7 +76,7 @@ proptest! {
         let drawn = outcomes(&outcome, &sources);
         for members in subjects.members() {
             let constant = |labels: &[u32]| members.iter().all(|&i| labels[i] == labels[members[0]]);
-            prop_assert_eq!(constant(&drawn), constant(outcome.parts()));
+            prop_assert_eq!(constant(&drawn), constant(outcome.codes()));
             prop_assert!(constant(&drawn) || members.iter().all(|&i| members.contains(&(sources[i] as usize))));
         }
     }
@@ -89,9 +89,9 @@ proptest! {
         seed: u64,
     ) {
         let Ok(design) = Exchangeable::new(&outcome, strata.as_ref(), subjects.as_ref()) else { return Ok(()) };
-        let others = design.labelling_count() as usize - 1;
+        let others = design.permutation_count() as usize - 1;
         prop_assert!(design.enumerate(others - 1).is_none());
-        let mut all = HashSet::from([outcome.parts().to_vec()]);
+        let mut all = HashSet::from([outcome.codes().to_vec()]);
         for sources in design.enumerate(others).unwrap() {
             prop_assert!(all.insert(outcomes(&outcome, &sources)));
         }

@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use proptest::prelude::*;
 use rand::RngExt;
-use ratiomics_core::{Design, Partition, Progress, Relabelling, Seed, Statistic};
+use ratiomics_core::{
+    Design, Factor, Groups, Partition, Progress, Relabelling, Seed, Statistic, StatisticError,
+};
 use ratiomics_permute::*;
 use ratiomics_testkit::*;
 
@@ -27,12 +29,17 @@ impl Sums {
         Exchangeable::free(&Partition::new(&self.labels)).unwrap()
     }
 
+    fn test(&self) -> PermutationTest<'_> {
+        PermutationTest::new(self, self.design()).unwrap()
+    }
+
     fn run(&self, plan: &Plan) -> NullDistribution {
-        null_distribution(self, &self.design(), plan).unwrap()
+        self.test().run(plan).unwrap()
     }
 }
 
 impl Statistic for Sums {
+    type Input = Relabelling;
     type Scratch = ();
 
     fn sample_count(&self) -> usize {
@@ -47,13 +54,19 @@ impl Statistic for Sums {
         self.batch_size
     }
 
-    fn evaluate(&self, batch: &[Relabelling], (): &mut (), values: &mut [f64]) {
+    fn evaluate(
+        &self,
+        batch: &[Relabelling],
+        (): &mut (),
+        values: &mut [f64],
+    ) -> Result<(), StatisticError> {
         for (relabelling, row) in batch.iter().zip(values.chunks_mut(self.width())) {
             for (value, column) in row.iter_mut().zip(&self.columns) {
                 let labelled = relabelling.apply(&self.labels).zip(column);
                 *value = labelled.filter(|&(case, _)| case).map(|(_, x)| x).sum();
             }
         }
+        Ok(())
     }
 }
 
@@ -119,7 +132,51 @@ fn refuses_nan_and_mismatched_designs() {
     };
     assert!(matches!(run(9, f64::NAN, 9), PermuteError::NotFinite { row: 0, .. }));
     assert!(matches!(run(8, 1.0, 9), PermuteError::Data(_)));
-    assert_eq!(run(9, 1.0, 0), PermuteError::InvalidPermutations(0));
+    assert!(matches!(run(9, 1.0, 0), PermuteError::InvalidPermutations { given: 0, .. }));
+}
+
+#[test]
+fn a_design_made_from_other_groups_is_refused() {
+    let groups = Groups::new(Factor::new(["a", "a", "b", "b"])).unwrap();
+    let design = Exchangeable::free(&Partition::new([0, 1, 0, 1])).unwrap();
+    assert_eq!(NullHypothesis::of_groups(&groups, design).err(), Some(PermuteError::OtherGroups));
+}
+
+#[test]
+fn the_error_of_a_statistic_ends_the_test() {
+    struct Failing;
+    impl Statistic for Failing {
+        type Input = Relabelling;
+        type Scratch = ();
+
+        fn sample_count(&self) -> usize {
+            9
+        }
+
+        fn evaluate(
+            &self,
+            _: &[Relabelling],
+            (): &mut (),
+            _: &mut [f64],
+        ) -> Result<(), StatisticError> {
+            Err("no convergence".into())
+        }
+    }
+    let design = Exchangeable::free(&Partition::new(0..9)).unwrap();
+    let error = null_distribution(&Failing, &design, &Plan::default()).unwrap_err();
+    assert!(error.to_string().contains("no convergence"), "{error}");
+}
+
+#[test]
+fn running_counts_give_the_p_values_of_the_whole_distribution() {
+    // So many columns that the rows come in several waves.
+    let column = |j: usize| (0..12).map(|i| ((i * i + i * j + j / 7) % 5) as f64 / 10.0).collect();
+    let (sums, plan) = (
+        Sums::new((0..4000).map(column).collect(), 5),
+        Plan { permutations: 599, ..Plan::default() },
+    );
+    let null = sums.run(&plan);
+    assert_eq!(sums.test().p_values(&plan), Ok((0..4000).map(|j| null.p_value(j)).collect()));
 }
 
 #[test]
@@ -168,7 +225,7 @@ proptest! {
             let null = sums.run(&Plan::default());
             p_values[0].push(null.p_value(0).get());
             p_values[1].push(null.combine(&[0.8, 0.2]).unwrap().p_value(0).get());
-p_values[2].push(null.minimum_p().p_value(0).get());
+            p_values[2].push(null.minimum_p().p_value(0).get());
         }
         for p_values in &p_values {
             for level in p_values {
@@ -194,7 +251,7 @@ p_values[2].push(null.minimum_p().p_value(0).get());
         let sums = Sums::new(vec![values], 8);
         let p = sums.run(&plan).p_value(0).get();
         for level in [level, p, p - 1e-9] {
-            let on = |threads| on_threads(threads, || decide(&sums, &sums.design(), &plan, level).unwrap());
+            let on = |threads| on_threads(threads, || sums.test().decide(&plan, level).unwrap());
             prop_assert_eq!(on(1).rejects, p <= level);
             prop_assert_eq!(on(1), on(3));
             prop_assert!((p - level).abs() < 0.2 || on(1).permutations < 199);
@@ -212,10 +269,10 @@ p_values[2].push(null.minimum_p().p_value(0).get());
             Vec::from_iter(values.iter().enumerate().map(|(i, x)| x + shift.floor() * f64::from(i < 8)))
         };
         let parts = [0..1, 1..3, 3..4].map(|range| Sums { batch_size: 3, ..Sums::new(columns[range].iter().map(shifted).collect(), 8) });
-        let (design, nulls) = (parts[0].design(), parts.each_ref().map(|part| part.run(&plan)));
+        let nulls = parts.each_ref().map(|part| part.run(&plan));
         let p = NullDistribution::join(&nulls.each_ref()).unwrap().combine(&weights).unwrap().p_value(0).get();
         for level in [0.01, 0.05, 0.2, p, p - 1e-9] {
-            let open = |part| Sequential::new(&parts[part], &design, &plan).unwrap();
+            let open = |part: usize| Sequential::new(parts[part].test(), &plan).unwrap();
             for last in [open(2), Sequential::from(&nulls[2])] {
                 prop_assert_eq!(decide_combined(&mut [open(0), open(1), last], &weights, level).unwrap(), p <= level);
             }
@@ -229,8 +286,10 @@ fn a_part_that_cannot_change_the_verdict_is_not_evaluated() {
     let clear = Sums::new(vec![(0..30).map(|sample| -f64::from(sample)).collect()], 15);
     let costly = from_fn(30, |_| calls.fetch_add(1, Relaxed) as f64);
     let design = clear.design();
-    let mut parts =
-        [Sequential::from(&clear.run(&plan)), Sequential::new(&costly, &design, &plan).unwrap()];
+    let mut parts = [
+        Sequential::from(&clear.run(&plan)),
+        Sequential::new(PermutationTest::new(&costly, &design).unwrap(), &plan).unwrap(),
+    ];
     assert_eq!(decide_combined(&mut parts, &[0.5, 0.5], 0.05), Ok(true));
     assert_eq!(calls.load(Relaxed), 0);
 }

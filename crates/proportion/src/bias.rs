@@ -13,7 +13,7 @@ use crate::{Covariance, ProportionError, symmetric};
 pub fn counting_bias(truth: &Composition, depths: &[f64]) -> Result<Covariance, ProportionError> {
     DataError::check_shape("depths", truth.sample_count(), depths.len())?;
     let (proportions, logs) = (truth.proportions(), truth.clr());
-    let (samples, parts) = (truth.sample_count(), truth.part_count());
+    let (samples, parts) = (truth.sample_count(), truth.feature_count());
     let noise = Matrix::from_fn(samples, parts, |i, j| (depths[i] * proportions[(i, j)]).recip());
     // The logarithm of a count has mean ln(N p) − u/2 and variance u.
     let expected = symmetric::sample_covariance(Matrix::from_fn(samples, parts, |i, j| {

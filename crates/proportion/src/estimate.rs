@@ -4,7 +4,9 @@ use ratiomics_transform::{Composition, Prior, TransformError, ZeroReplacement};
 use crate::features::check_table;
 use crate::model::{fit_modes, fit_variational};
 use crate::reads::counts_behind;
-use crate::{Covariance, Evidence, ModelFit, PenaltyChoice, ProportionError, Scale, Shrinkage};
+use crate::{
+    Covariance, ModelFit, PenaltyChoice, ProportionError, Scale, Shrinkage, UnshrunkEstimate,
+};
 
 /// How to get from a table to the covariance of its log-ratios.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +31,7 @@ pub struct Estimate {
     /// The covariance, from which v, φ and ρ follow.
     pub covariance: Covariance,
     /// The ground for intervals and tests.
-    pub evidence: Evidence,
+    pub evidence: UnshrunkEstimate,
     /// The rest of the model, if there was one.
     pub model: Option<ModelFit>,
 }
@@ -57,7 +59,7 @@ pub(crate) fn estimate_watched(
             (covariance, model, fit_variational(table, Shrinkage::None, scale, progress)?.2)
         }
         Estimator::Empirical => {
-            let evidence = Evidence::new(
+            let evidence = UnshrunkEstimate::new(
                 table,
                 &replace_zeros(table)?.clr(),
                 vec![0.0; table.features().len()],

@@ -14,7 +14,7 @@ const ENOUGH_FEATURES: usize = 100;
 /// but not so far that a feature could be present in fewer of a group's samples than this.
 const LEAST_OCCURRENCES: usize = 4;
 
-/// The bytes that [`crate::estimate`] and [`crate::Evidence::pairs`] take for a table of this shape:
+/// The bytes that [`crate::estimate`] and [`crate::UnshrunkEstimate::pairs`] take for a table of this shape:
 /// sixteen square matrices, and ten copies of the table.
 pub fn memory_needed((samples, features): (usize, usize)) -> f64 {
     8.0 * features as f64 * (16.0 * features as f64 + 10.0 * samples as f64)
@@ -42,7 +42,7 @@ pub(crate) fn check_table(table: &CountTable) -> Result<(), ProportionError> {
 
 /// Whether the samples are multiples of one another, but for rounding.
 fn has_one_composition(table: &CountTable, depths: &[f64]) -> bool {
-    let deepest = summary::falling_order(depths)[0];
+    let deepest = summary::argsort_descending(depths)[0];
     // Counting would scatter so many reads by far more than one.
     let is_deep = table.values().row(deepest).iter().any(|&value| value > f64::from(FEW_READS));
     let rounding = if is_deep && table.holds_counts() { 1.0 } else { 0.0 };
@@ -136,20 +136,4 @@ fn prevalent_features(
         features.retain(|&feature| occurrences[feature] >= prevalence.of(members.len()));
     }
     Ok(features)
-}
-
-/// A reference for additive log-ratios: of the more abundant half of the features, the one whose
-/// centred log-ratio varies least. A noisy reference makes all pairs look proportional.
-pub fn stable_reference(table: &CountTable) -> Result<usize, ProportionError> {
-    check_table(table)?;
-    let composition = ratiomics_transform::ZeroReplacement::Multiplicative.apply(table)?;
-    let (means, variances) = (
-        composition.clr().column_means(),
-        Vec::from_iter(composition.clr().transposed().rows().map(summary::sum_of_squares)),
-    );
-    let abundant = summary::rising_order(&means).split_off(means.len() / 2);
-    Ok(abundant
-        .into_iter()
-        .min_by(|&one, &other| variances[one].total_cmp(&variances[other]))
-        .unwrap_or(0))
 }

@@ -5,13 +5,13 @@ use ratiomics_core::{Matrix, pairs, summary};
 
 use crate::basis::sparse_basis;
 use crate::empirical_bayes::{Measurement, posterior_means};
-use crate::evidence::fisher;
-use crate::{Covariance, Evidence, ProportionError, Scale, symmetric};
+use crate::unshrunk::fisher;
+use crate::{Covariance, ProportionError, Scale, UnshrunkEstimate, symmetric};
 
 /// The smallest eigenvalue that a fitted correlation matrix may have.
 const LEAST_EIGENVALUE: f64 = 1e-6;
 
-impl Evidence {
+impl UnshrunkEstimate {
     /// The covariance with the noise taken out.
     pub(crate) fn unshrunk(&self) -> Result<Covariance, ProportionError> {
         let entry = |j, k| {

@@ -9,7 +9,7 @@ use ratiomics_core::{CountTable, Factor, Matrix, Memory, Partition, Progress, Se
 use ratiomics_permute::PermuteError;
 use ratiomics_proportion::*;
 use ratiomics_testkit::*;
-use ratiomics_transform::{Prevalence, keep_features, most_abundant, thin};
+use ratiomics_transform::{Prevalence, keep_features, most_abundant, rarefy_each};
 
 const SETS: u64 = 60;
 
@@ -40,7 +40,7 @@ fn twice(table: &CountTable, seed: Seed) -> (CountTable, Vec<usize>) {
     let subjects = Vec::from_iter((0..2 * table.samples().len()).map(|sample| sample / 2));
     let doubled = CountTable::with_numbered_ids(table.values().select_rows(&subjects)).unwrap();
     let depths = Vec::from_iter(doubled.depths().iter().map(|depth| (depth / 2.0).ceil() as u64));
-    (thin(&doubled, &depths, seed).unwrap(), subjects)
+    (rarefy_each(&doubled, &depths, seed).unwrap(), subjects)
 }
 
 /// In how many of the data sets anything is found.
@@ -79,7 +79,11 @@ fn random_halves_do_not_differ_even_if_one_is_shallow() {
             let depths = table.depths().into_iter().enumerate().map(|(sample, depth)| {
                 (depth / if groups.label(sample) == "a" { divisor } else { 1.0 }).ceil() as u64
             });
-            differences_of(&thin(&table, &Vec::from_iter(depths), seed).unwrap(), &groups, None)
+            differences_of(
+                &rarefy_each(&table, &Vec::from_iter(depths), seed).unwrap(),
+                &groups,
+                None,
+            )
         });
         assert_rate(found, SETS as usize, 0.05);
     }

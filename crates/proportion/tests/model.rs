@@ -163,7 +163,8 @@ fn hard_tables_give_finite_results() {
             [Estimator::default(), Estimator::JointMode(PenaltyChoice::Ebic), Estimator::Empirical]
         {
             let found = estimate(&table, &estimator, Scale::Clr).unwrap();
-            let scale = Scale::Alr { reference: stable_reference(&table).unwrap() };
+            let scale =
+                Scale::Alr { reference: transform::Reference::MostStable.find(&table).unwrap() };
             let text = format!(
                 "{:?} {:?}",
                 found.covariance.on(scale).unwrap().phi(),

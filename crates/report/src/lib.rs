@@ -1,17 +1,32 @@
 #![doc = include_str!("../README.md")]
 
-mod canvas;
-mod figure;
-mod heat_map;
-mod network;
-mod page;
-mod panel;
-mod tree;
+mod distance;
+mod draw;
+mod dropped;
+mod folder;
+mod inspect;
+mod methods;
+mod names;
+mod ordination;
+mod proportionality;
+mod render;
+mod report;
+mod simulation;
+mod test;
+mod transformation;
+mod tsv;
+mod words;
 
-pub use canvas::shorten;
-pub use figure::Figure;
-pub use heat_map::HeatMap;
-pub use network::{Edge, Network};
-pub use page::{Page, Section, Table};
-pub use panel::{Mark, Panel, Point, Series};
-pub use tree::{Highlight, TreeFigure};
+pub use draw::{
+    Edge, Figure, HeatMap, Highlight, Mark, Network, Page, Panel, Point, Section, Series, Table,
+    TreeFigure, shorten,
+};
+pub use dropped::warnings_of;
+pub use folder::SaveError;
+pub use render::Render;
+pub use report::Report;
+pub use tsv::write_tsv;
+pub use words::{duration, printable};
+
+// The crates whose types appear here, so that this one can be the only dependency.
+pub use ratiomics_analysis as analysis;

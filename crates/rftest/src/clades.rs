@@ -1,8 +1,9 @@
-use ratiomics_core::{Basis, Design, Relabelling, Seed, summary};
+use ratiomics_core::{DataError, Seed, summary};
 use ratiomics_forest::Forest;
+use ratiomics_model::ModelMatrix;
 use ratiomics_permute::{NullHypothesis, NullModel, NullOutcome};
 
-use crate::{ForestOptions, ForestStatistic, Prepared, RfTestError};
+use crate::{ForestOptions, Prepared, RfTestError};
 
 /// The trees that [`important_clades`] grows, where the test's forests have this many. Importance is
 /// spread over thousands of features, so it needs more trees than an error does.
@@ -20,7 +21,7 @@ pub struct Clade {
     /// How much a tree's out-of-bag error rises when the clade is shuffled.
     pub importance: f64,
     /// Its share of each sample.
-    pub shares: Vec<f64>,
+    pub abundances: Vec<f64>,
     /// For groups, the part of the observed partition in which its share ranks highest.
     pub highest_in: Option<usize>,
     /// For a continuous outcome, Spearman's correlation with it, after any covariates and blocks.
@@ -36,8 +37,8 @@ pub fn important_clades(
     most: usize,
     seed: Seed,
 ) -> Result<Vec<Clade>, RfTestError> {
-    ForestStatistic::new(prepared, hypothesis, seed)?;
-    let outcome = hypothesis.outcome(&Relabelling::observed(hypothesis.sample_count(), seed));
+    DataError::check_shape("outcomes", prepared.abundances.row_count(), hypothesis.sample_count())?;
+    let outcome = hypothesis.observed();
     let (response, options) = (prepared.response(&outcome)?, prepared.options.forest);
     let options = ForestOptions { trees: importance_trees(options.trees), ..options };
     let mut importances = vec![0.0; prepared.predictor_count()];
@@ -57,7 +58,7 @@ pub fn important_clades(
             .is_some_and(|tree| tree.clade(one.min(other) + 1).contains(&(one.max(other) + 1)))
     };
     let mut chosen: Vec<usize> = Vec::new();
-    for column in summary::rising_order(&importances).into_iter().rev() {
+    for column in summary::argsort(&importances).into_iter().rev() {
         if chosen.len() < most
             && importances[column] > 0.0
             && !chosen.iter().any(|&other| are_nested(column, other))
@@ -78,14 +79,14 @@ fn describe(
     outcome: &NullOutcome,
     hypothesis: &NullHypothesis,
 ) -> Clade {
-    let shares = Vec::from_iter(prepared.shares.column(column));
-    let mut ranks = summary::ranks(&shares);
-    Basis::new(&hypothesis.blocks()).remove_from(&mut ranks);
-    let highest = |levels: Vec<f64>| summary::rising_order(&levels).pop();
+    let abundances = Vec::from_iter(prepared.abundances.column(column));
+    let mut ranks = summary::ranks(&abundances);
+    ModelMatrix::new(&hypothesis.blocks()).residualise(&mut ranks);
+    let highest = |levels: Vec<f64>| summary::argsort(&levels).pop();
     let slope = |column: &Vec<f64>| summary::dot(&ranks, column) / summary::dot(column, column);
     let (highest_in, trend) = match outcome {
         NullOutcome::Groups(groups) => (highest(groups.means(ranks)), None),
-        // A group that shares no block with another has no slope.
+        // A group that abundances no block with another has no slope.
         NullOutcome::Indicators(columns) => {
             (highest(columns.iter().map(|column| slope(column).max(f64::MIN)).collect()), None)
         }
@@ -101,13 +102,21 @@ fn describe(
         None => vec![prepared.names[column].clone()],
         Some(tree) => {
             let tips = Vec::from_iter(tree.tips(column + 1));
-            let abundances =
-                Vec::from_iter(tips.iter().map(|tip| prepared.shares.column(tip - 1).sum::<f64>()));
-            summary::falling_order(&abundances)
+            let abundances = Vec::from_iter(
+                tips.iter().map(|tip| prepared.abundances.column(tip - 1).sum::<f64>()),
+            );
+            summary::argsort_descending(&abundances)
                 .into_iter()
                 .map(|tip| tree.nodes()[tips[tip]].label.clone())
                 .collect()
         }
     };
-    Clade { node: prepared.tree().map(|_| column + 1), tips, importance, shares, highest_in, trend }
+    Clade {
+        node: prepared.tree().map(|_| column + 1),
+        tips,
+        importance,
+        abundances,
+        highest_in,
+        trend,
+    }
 }

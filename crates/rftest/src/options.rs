@@ -2,41 +2,30 @@ use ratiomics_forest::Errors;
 
 use crate::ForestOptions;
 
-/// What the forest is told of each feature or clade.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Predictors {
-    /// Its share of the sample.
-    #[default]
-    Abundance,
-    /// Whether it is there at all.
-    Presence,
-    /// One forest of each kind, combined with equal weights.
-    Both,
-}
-
-impl Predictors {
-    /// `"abundance"`, `"presence"` or `"both"`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Abundance => "abundance",
-            Self::Presence => "presence",
-            Self::Both => "both",
-        }
+ratiomics_core::choice! {
+    /// What the forest is told of each feature or clade.
+    pub enum Predictors {
+        /// Its relative abundance.
+        Abundance = "abundance",
+        /// Whether it is there at all.
+        Presence = "presence",
+        /// One forest of each kind, combined with equal weights.
+        Both = "both",
     }
 }
 
-/// The estimate of the forest's error that serves as the statistic. See [`Errors`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum ErrorRate {
-    /// Out of bag.
-    #[default]
-    OutOfBag,
-    /// On the training samples.
-    Training,
-    /// Efron's .632.
-    Point632,
-    /// Efron and Tibshirani's .632+.
-    Point632Plus,
+ratiomics_core::choice! {
+    /// The estimate of the forest's error that serves as the statistic. See [`Errors`].
+    pub enum ErrorRate {
+        /// Out of bag.
+        OutOfBag = "out-of-bag",
+        /// On the training samples.
+        Training = "training",
+        /// Efron's .632.
+        Point632 = "632",
+        /// Efron and Tibshirani's .632+.
+        Point632Plus = "632+",
+    }
 }
 
 impl ErrorRate {

@@ -13,7 +13,7 @@ pub struct Prepared {
     pub(crate) names: Vec<String>,
     pub(crate) tree: Option<Tree>,
     /// One column for each feature, or for each node of the tree after its root.
-    pub(crate) shares: Matrix,
+    pub(crate) abundances: Matrix,
     pub(crate) forests: Vec<(Predictors, Features)>,
 }
 
@@ -29,29 +29,30 @@ impl Prepared {
             return Err(RfTestError::OneFeature);
         }
         let tree = tree.map(|tree| tree.pruned(table.features())).transpose()?;
-        let shares = match &tree {
+        let abundances = match &tree {
             Some(tree) => branch_shares(table, tree)?,
             None => closure(table)?,
         };
-        options.forest.check(shares.column_count())?;
+        options.forest.check(abundances.column_count())?;
 
         let mut forests = Vec::new();
         if options.predictors != Predictors::Presence {
-            forests.push((Predictors::Abundance, Features::new(&shares)?));
+            forests.push((Predictors::Abundance, Features::new(&abundances)?));
         }
         if options.predictors != Predictors::Abundance {
-            forests.push((Predictors::Presence, Features::new(&shares.clone().map(f64::ceil))?));
+            forests
+                .push((Predictors::Presence, Features::new(&abundances.clone().map(f64::ceil))?));
         }
         // ranger's leaves hold ten draws, so in a study of ten samples no tree would ever split.
-        let (mut options, samples) = (*options, shares.row_count());
+        let (mut options, samples) = (*options, abundances.row_count());
         let small_leaf = (samples < 20 && !options.hard_votes).then_some(samples / 4);
         options.forest.leaf_size = options.forest.leaf_size.or(small_leaf);
-        Ok(Self { options, names: table.features().to_vec(), tree, shares, forests })
+        Ok(Self { options, names: table.features().to_vec(), tree, abundances, forests })
     }
 
     /// The number of features or branches that the forest chooses from.
     pub fn predictor_count(&self) -> usize {
-        self.shares.column_count()
+        self.abundances.column_count()
     }
 
     /// The tree, pruned to the features.
@@ -76,13 +77,13 @@ impl Prepared {
     }
 }
 
-/// Sums come before the division, so that equal shares of counts are equal to the bit.
+/// Sums come before the division, so that equal abundances of counts are equal to the bit.
 fn branch_shares(table: &CountTable, tree: &Tree) -> Result<Matrix, RfTestError> {
     let sums = tree.abundances(table)?;
     if let Some(sample) = sums.column(0).position(|total| total == 0.0) {
         return Err(TransformError::EmptySample(table.samples()[sample].clone()).into());
     }
-    Ok(sums.map_rows(sums.column_count() - 1, |sums, shares| {
-        shares.iter_mut().zip(&sums[1..]).for_each(|(share, sum)| *share = sum / sums[0]);
+    Ok(sums.map_rows(sums.column_count() - 1, |sums, abundances| {
+        abundances.iter_mut().zip(&sums[1..]).for_each(|(share, sum)| *share = sum / sums[0]);
     }))
 }

@@ -1,5 +1,5 @@
 use ratiomics_core::{DataError, Seed, summary};
-use ratiomics_permute::{NullDistribution, NullHypothesis, PValue, Plan, null_distribution};
+use ratiomics_permute::{NullDistribution, NullHypothesis, PValue, Plan};
 
 use crate::{Clade, ForestStatistic, Predictors, Prepared, RfTestError, important_clades};
 
@@ -41,11 +41,8 @@ pub fn test(
     hypothesis: &NullHypothesis,
     plan: &Plan,
 ) -> Result<RfTestResult, RfTestError> {
-    let null = null_distribution(
-        &ForestStatistic::new(prepared, hypothesis, plan.seed)?.steadied(),
-        hypothesis,
-        plan,
-    )?;
+    let statistic = ForestStatistic::new(prepared, plan.seed).averaged();
+    let null = hypothesis.test_outcomes(statistic)?.run(plan)?;
     RfTestResult::new(null, prepared, hypothesis, plan.seed)
 }
 

@@ -1,5 +1,7 @@
 //! RFtest on the paper's own example, and on signals of a known kind.
 
+use std::ops::Range;
+
 use proptest::prelude::*;
 use ratiomics_core::*;
 use ratiomics_permute::*;
@@ -19,6 +21,16 @@ fn short(permutations: usize) -> Plan<'static> {
     Plan { permutations, ..Plan::default() }
 }
 
+/// The errors of forests on the observed outcome, one for each seed.
+fn errors(statistic: ForestStatistic, hypothesis: &NullHypothesis, seeds: Range<u64>) -> Vec<f64> {
+    let draw =
+        |seed| Draw { outcome: hypothesis.observed(), seed: Seed::new(seed), is_observed: true };
+    let batch = Vec::from_iter(seeds.map(draw));
+    let mut errors = vec![0.0; batch.len()];
+    statistic.evaluate(&batch, &mut Default::default(), &mut errors).unwrap();
+    errors
+}
+
 /// The reference figures are those of ranger 0.18 on the same branches; the first from 500 runs.
 #[test]
 fn errors_with_the_tree_follow_rangers_distribution() {
@@ -26,35 +38,22 @@ fn errors_with_the_tree_follow_rangers_distribution() {
     assert_eq!(prepared.predictor_count(), 1230);
     let hypothesis = NullHypothesis::free(&outcome).unwrap();
     // Forests of one test share their candidates, so each of these needs a test of its own.
-    let observed = Vec::from_iter((1..=100).map(Seed::new).map(|seed| {
-        let (statistic, mut error) = (ForestStatistic::new(&prepared, &hypothesis, seed), [0.0]);
-        let batch = [Relabelling::observed(60, seed)];
-        statistic.unwrap().evaluate(&batch, &mut Default::default(), &mut error);
-        error[0]
+    let observed = Vec::from_iter((1..=100).flat_map(|seed| {
+        errors(ForestStatistic::new(&prepared, Seed::new(seed)), &hypothesis, seed..seed + 1)
     }));
     assert_same_distribution(&observed, -0.2033, 0.0038);
-    let statistic = ForestStatistic::new(&prepared, &hypothesis, Seed::DEFAULT).unwrap();
-    assert_same_distribution(
-        &null_distribution(&statistic, &hypothesis, &short(100)).unwrap().null_values(0),
-        -0.2714,
-        0.016,
-    );
+    let test = hypothesis.test_outcomes(ForestStatistic::new(&prepared, Seed::DEFAULT)).unwrap();
+    assert_same_distribution(&test.run(&short(100)).unwrap().null_values(0), -0.2714, 0.016);
 }
 
 #[test]
 fn the_steadied_error_varies_as_a_mean_of_three() {
     let (prepared, outcome) = prepared_throat();
     let hypothesis = NullHypothesis::free(&outcome).unwrap();
-    let single = ForestStatistic::new(&prepared, &hypothesis, Seed::DEFAULT).unwrap();
-    let errors = |statistic: ForestStatistic, seeds: std::ops::Range<u64>| {
-        let batch = Vec::from_iter(seeds.map(|seed| Relabelling::observed(60, Seed::new(seed))));
-        let mut errors = vec![0.0; batch.len()];
-        statistic.evaluate(&batch, &mut Default::default(), &mut errors);
-        errors
-    };
-    let means = Vec::from_iter(errors(single, 100..400).chunks(3).map(summary::mean));
+    let single = ForestStatistic::new(&prepared, Seed::DEFAULT);
+    let means = Vec::from_iter(errors(single, &hypothesis, 100..400).chunks(3).map(summary::mean));
     assert_same_distribution(
-        &errors(single.steadied(), 0..100),
+        &errors(single.averaged(), &hypothesis, 0..100),
         summary::mean(&means),
         summary::standard_deviation(&means),
     );
@@ -64,7 +63,7 @@ fn the_steadied_error_varies_as_a_mean_of_three() {
 fn finds_smoking_with_and_without_sex() {
     let (prepared, outcome) = prepared_throat();
     let sex = Variable::Categorical(Factor::new(column(&fixture("throat/metadata.tsv"), "Sex")));
-    let model = NullModel::fit(
+    let adjusted = NullHypothesis::adjusted(
         &outcome,
         &Covariates::new([("Sex", sex)]).unwrap(),
         None,
@@ -72,11 +71,12 @@ fn finds_smoking_with_and_without_sex() {
         Terms::Cubic,
     )
     .unwrap();
-    for hypothesis in [NullHypothesis::free(&outcome).unwrap(), NullHypothesis::Refitted(model)] {
+    for hypothesis in [NullHypothesis::free(&outcome).unwrap(), adjusted] {
         let result = test(&prepared, &hypothesis, &Plan::default()).unwrap();
         assert!(result.p_value.get() <= 0.005, "{:?}", result.p_value);
         // Adjusting for sex turns no leading clade round.
-        let means = outcome.variable().partition().means(summary::ranks(&result.clades[0].shares));
+        let means =
+            outcome.variable().partition().means(summary::ranks(&result.clades[0].abundances));
         assert_eq!(result.clades[0].highest_in, Some(usize::from(means[1] > means[0])));
     }
 }
@@ -142,7 +142,7 @@ proptest! {
         labels in partitions(24, 2, 2),
         doublings in prop::collection::vec(-8..8, 24),
     ) {
-        let hypothesis = groups(labels.parts().iter().map(|&part| part as usize));
+        let hypothesis = groups(labels.codes().iter().map(|&part| part as usize));
         let options = Options { predictors: Predictors::Both, forest: ForestOptions { trees: 20, ..Default::default() }, ..Default::default() };
         let run = |table: &CountTable, threads| on_threads(threads, || {
             format!("{:?}", test(&Prepared::new(table, None, &options).unwrap(), &hypothesis, &short(19)).unwrap())

@@ -1,5 +1,5 @@
-use ratiomics_core::{DataError, Design, Matrix, Relabelling, Statistic, summary};
-use ratiomics_permute::{NullDistribution, NullHypothesis, PValue, Plan, null_distribution};
+use ratiomics_core::{Matrix, Statistic, StatisticError, summary};
+use ratiomics_permute::{Draw, NullDistribution, NullHypothesis, PValue, Plan};
 
 use crate::{ScoreError, Scores};
 
@@ -24,14 +24,11 @@ impl Scores {
         hypothesis: &NullHypothesis,
         plan: &Plan,
     ) -> Result<ScoreResult, ScoreError> {
-        let samples = hypothesis.sample_count();
-        DataError::check_shape("outcomes", self.sample_count().unwrap_or(0), samples)?;
-        let columns = hypothesis.outcome(&Relabelling::observed(samples, plan.seed)).columns();
+        let columns = hypothesis.observed().columns();
         if columns.len() > 1 {
             return Err(ScoreError::TooManyGroups(columns.len() + 1));
         }
-        let null =
-            null_distribution(&ScoreStatistic { scores: self, hypothesis }, hypothesis, plan)?;
+        let null = hypothesis.test_outcomes(ScoreStatistic { scores: self })?.run(plan)?;
         let components = (0..self.names().len()).map(|column| null.p_value(column).get());
         Ok(ScoreResult {
             p_value: null.minimum_p().p_value(0),
@@ -44,14 +41,14 @@ impl Scores {
 
 struct ScoreStatistic<'a> {
     scores: &'a Scores,
-    hypothesis: &'a NullHypothesis,
 }
 
 impl Statistic for ScoreStatistic<'_> {
+    type Input = Draw;
     type Scratch = ();
 
     fn sample_count(&self) -> usize {
-        self.hypothesis.sample_count()
+        self.scores.sample_count().unwrap_or(0)
     }
 
     fn width(&self) -> usize {
@@ -62,10 +59,15 @@ impl Statistic for ScoreStatistic<'_> {
         64
     }
 
-    fn evaluate(&self, batch: &[Relabelling], (): &mut (), values: &mut [f64]) {
+    fn evaluate(
+        &self,
+        batch: &[Draw],
+        (): &mut (),
+        values: &mut [f64],
+    ) -> Result<(), StatisticError> {
         let mut residuals = Matrix::zeros(batch.len(), self.sample_count());
-        for (row, relabelling) in batch.iter().enumerate() {
-            if let Some(column) = self.hypothesis.outcome(relabelling).columns().first() {
+        for (row, draw) in batch.iter().enumerate() {
+            if let Some(column) = draw.outcome.clone().columns().first() {
                 residuals.row_mut(row).copy_from_slice(column);
                 summary::standardise(residuals.row_mut(row));
             }
@@ -76,5 +78,6 @@ impl Statistic for ScoreStatistic<'_> {
         {
             *value = sum.abs().powf(f64::from(power).recip());
         }
+        Ok(())
     }
 }

@@ -27,7 +27,7 @@ fn for_each_setting(scores: &Scores, name: &str, check: impl Fn(&Value, &[f64], 
         // With one factor, both the linear and the logistic fit are its means.
         for (suffix, strata) in [("", &Partition::whole(60)), ("_adj_sex", &sex)] {
             let mut residuals = outcome.clone();
-            Basis::new(strata).remove_from(&mut residuals);
+            model::ModelMatrix::new(strata).residualise(&mut residuals);
             let hypothesis = NullHypothesis::free(
                 &Outcome::new(Variable::Continuous(residuals.clone())).unwrap(),
             )

@@ -21,11 +21,11 @@ pub struct Discretisation {
 /// This is the textbook rule. R's FSelectorRcpp leaves out a point beside each cut.
 pub fn discretise(values: &[f64], groups: &Partition) -> Result<Discretisation, SelectError> {
     DataError::check_shape("values", groups.sample_count(), values.len())?;
-    let order = summary::rising_order(values);
-    let mut counts = vec![0; groups.part_count()];
+    let order = summary::argsort(values);
+    let mut counts = vec![0; groups.level_count()];
     let (mut running, mut midpoints) = (vec![counts.clone()], vec![f64::NAN]);
     for (rank, &sample) in order.iter().enumerate() {
-        counts[groups.parts()[sample] as usize] += 1;
+        counts[groups.codes()[sample] as usize] += 1;
         let next = order.get(rank + 1).map_or(f64::INFINITY, |&next| values[next]);
         if next - values[sample] > TIE {
             running.push(counts.clone());

@@ -1,4 +1,4 @@
-use ratiomics_core::summary::falling_order;
+use ratiomics_core::summary::argsort_descending;
 use ratiomics_core::{Fold, Learner, Matrix, Partition, Seed, Selector, folds};
 use rayon::prelude::*;
 
@@ -37,14 +37,14 @@ impl<L: Learner> Elimination<L> {
     ) -> Result<Trial, L::Error> {
         let accuracy = |predicted: Matrix| {
             let is_right = |&(row, &sample): &(&[f64], &usize)| {
-                falling_order(row)[0] == classes.parts()[sample] as usize
+                argsort_descending(row)[0] == classes.codes()[sample] as usize
             };
             predicted.rows().zip(&fold.held_out).filter(is_right).count() as f64
                 / fold.held_out.len() as f64
         };
         let (model, with_all) = fold.fit_and_predict(&self.learner, values, classes, seed)?;
         let importance = self.learner.importance(&model)?;
-        let best_first = falling_order(&importance);
+        let best_first = argsort_descending(&importance);
         let mut found = Vec::new();
         for size in smaller_sizes(values.column_count()) {
             let best = values.select_columns(&best_first[..size]);
@@ -75,7 +75,7 @@ impl<L: Learner> Selector for Elimination<L> {
         let total = |place: usize| {
             (1e9 * trials.iter().map(|trial| trial.accuracy[place]).sum::<f64>()).round()
         };
-        let best_size = sizes[falling_order(&Vec::from_iter((0..sizes.len()).map(total)))[0]];
+        let best_size = sizes[argsort_descending(&Vec::from_iter((0..sizes.len()).map(total)))[0]];
 
         // A feature's importance is averaged over every fold and size that kept it.
         let mut sums = vec![(0.0, 0.0); count];
@@ -86,7 +86,7 @@ impl<L: Learner> Selector for Elimination<L> {
             }
         }
         let mut chosen =
-            falling_order(&Vec::from_iter(sums.iter().map(|(sum, times)| sum / times)));
+            argsort_descending(&Vec::from_iter(sums.iter().map(|(sum, times)| sum / times)));
         chosen.truncate(best_size);
         chosen.sort_unstable();
         Ok(chosen)

@@ -1,23 +1,16 @@
 use ratiomics_select::ForwardSearch;
 
-/// The statistic that a forward search raises.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Arm {
-    /// DISCO F with exponent 1, for differences in location.
-    Energy,
-    /// PERMANOVA F plus PERMDISP F, for differences in location and spread.
-    Combined,
+ratiomics_core::choice! {
+    /// The statistic that a forward search raises.
+    pub enum Arm {
+        /// DISCO F with exponent 1, for differences in location.
+        Energy = "energy",
+        /// PERMANOVA F plus PERMDISP F, for differences in location and dispersion.
+        Combined = "combined",
+    }
 }
 
 impl Arm {
-    /// `"energy"` or `"combined"`.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Energy => "energy",
-            Self::Combined => "combined",
-        }
-    }
-
     /// Its weight when both arms are combined.
     pub fn weight(self) -> f64 {
         match self {

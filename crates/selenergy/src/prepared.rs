@@ -39,7 +39,7 @@ impl Prepared {
         composition: &Composition,
         features: &[String],
     ) -> Result<Self, SelEnergyError> {
-        DataError::check_shape("feature names", composition.part_count(), features.len())?;
+        DataError::check_shape("feature names", composition.feature_count(), features.len())?;
         if features.len() < FEWEST_FEATURES {
             return Err(SelEnergyError::TooFewFeatures(features.len()));
         }

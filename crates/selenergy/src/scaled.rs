@@ -1,6 +1,6 @@
-use ratiomics_core::{Design, Objective, Partition, Relabelling, Statistic, summary};
+use ratiomics_core::{Objective, Partition, Statistic, StatisticError, summary};
 use ratiomics_distance::CombinedObjective;
-use ratiomics_permute::{Plan, null_distribution};
+use ratiomics_permute::{NullHypothesis, Plan};
 use ratiomics_select::ScoredRatio;
 
 use crate::{Prepared, SelEnergyError};
@@ -13,14 +13,14 @@ use crate::{Prepared, SelEnergyError};
 pub fn scaled_combined_f(
     prepared: &Prepared,
     ratios: &[ScoredRatio],
-    groups: &Partition,
-    design: &(impl Design + ?Sized),
+    hypothesis: &NullHypothesis,
     plan: &Plan,
 ) -> Result<Option<f64>, SelEnergyError> {
-    prepared.check(groups)?;
     let columns = Vec::from_iter(ratios.iter().map(|ratio| prepared.standardised(ratio)));
-    let statistic = BothRatios { columns: columns.iter().map(Vec::as_slice).collect(), groups };
-    let null = null_distribution(&statistic, design, plan)?;
+    let (columns, samples) =
+        (Vec::from_iter(columns.iter().map(Vec::as_slice)), prepared.sample_count());
+    let statistic = |_: &_| Ok::<_, SelEnergyError>(BothRatios { columns: &columns, samples });
+    let null = hypothesis.test_groups(statistic)?.run(plan)?;
     let z_score = |column| {
         let values = null.null_values(column);
         let (mean, deviation) = (summary::mean(&values), summary::standard_deviation(&values));
@@ -31,27 +31,33 @@ pub fn scaled_combined_f(
 
 /// PERMANOVA F and PERMDISP F of fixed columns.
 struct BothRatios<'a> {
-    columns: Vec<&'a [f64]>,
-    groups: &'a Partition,
+    columns: &'a [&'a [f64]],
+    samples: usize,
 }
 
 impl Statistic for BothRatios<'_> {
+    type Input = Partition;
     type Scratch = ();
 
     fn sample_count(&self) -> usize {
-        self.groups.sample_count()
+        self.samples
     }
 
     fn width(&self) -> usize {
         2
     }
 
-    fn evaluate(&self, batch: &[Relabelling], (): &mut (), values: &mut [f64]) {
-        for (relabelling, values) in batch.iter().zip(values.as_chunks_mut().0) {
-            let mut objective =
-                CombinedObjective::new(&self.groups.relabelled(&relabelling.sources));
-            objective.start(&self.columns);
+    fn evaluate(
+        &self,
+        batch: &[Partition],
+        (): &mut (),
+        values: &mut [f64],
+    ) -> Result<(), StatisticError> {
+        for (groups, values) in batch.iter().zip(values.as_chunks_mut().0) {
+            let mut objective = CombinedObjective::new(groups);
+            objective.start(self.columns);
             *values = [objective.location().f_ratio(), objective.dispersion().f_ratio()];
         }
+        Ok(())
     }
 }

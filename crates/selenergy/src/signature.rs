@@ -45,7 +45,7 @@ impl Signature {
             features.sort_by_key(|&feature| Reverse(degree(feature)));
             let values = prepared.dcv().log_ratio(features[0], features[1]);
             let group_means = partition.means(values.iter().copied());
-            let highest_in = summary::rising_order(&group_means)[group_means.len() - 1];
+            let highest_in = summary::argsort(&group_means)[group_means.len() - 1];
             let [from, to] = features.map(|feature| {
                 *nodes
                     .entry(feature)

@@ -1,5 +1,7 @@
-use ratiomics_core::{Design, Groups, Silent};
-use ratiomics_permute::{NullDistribution, PValue, Plan, null_distribution};
+use ratiomics_core::{Groups, Silent};
+use ratiomics_permute::{
+    Exchangeable, NullDistribution, NullHypothesis, PValue, PermuteError, Plan,
+};
 
 use crate::{
     Arm, Options, Prepared, SelEnergyError, SelEnergyStatistic, Signature, scaled_combined_f,
@@ -35,26 +37,20 @@ pub struct SelEnergyResult {
     pub combined: NullDistribution,
 }
 
-/// Tests whether the groups differ.
+/// Tests whether the groups differ. The design must have been made from them.
 ///
 /// Both arms run on every relabelling and are then combined. The original instead picks one arm by
 /// a test on the observed labels alone, which doubles its false positives.
 pub fn test(
     prepared: &Prepared,
     groups: &Groups,
-    design: &(impl Design + ?Sized),
+    design: &Exchangeable,
     options: &Options,
     plan: &Plan,
 ) -> Result<SelEnergyResult, SelEnergyError> {
-    let statistic = SelEnergyStatistic::new(prepared, groups.partition(), options)?;
-    SelEnergyResult::new(
-        null_distribution(&statistic, design, plan)?,
-        prepared,
-        groups,
-        design,
-        options,
-        plan,
-    )
+    let hypothesis = NullHypothesis::of_groups(groups, design.clone())?;
+    let null = design.test_groups(SelEnergyStatistic::new(prepared, options))?.run(plan)?;
+    SelEnergyResult::new(null, prepared, &hypothesis, options, plan)
 }
 
 impl SelEnergyResult {
@@ -62,19 +58,20 @@ impl SelEnergyResult {
     pub fn new(
         null: NullDistribution,
         prepared: &Prepared,
-        groups: &Groups,
-        design: &(impl Design + ?Sized),
+        hypothesis: &NullHypothesis,
         options: &Options,
         plan: &Plan,
     ) -> Result<Self, SelEnergyError> {
+        let groups = &hypothesis.groups().ok_or(PermuteError::NeedsGroups)?;
         let partition = groups.partition();
         let combined = null.combine(&options.weights())?;
 
         let arms = Vec::from_iter(options.arms().iter().enumerate().map(|(column, &arm)| {
             ArmResult { arm, statistic: null.observed(column), p_value: null.p_value(column) }
         }));
-        let evidence = |result: ArmResult| result.arm.weight() / result.p_value.get();
-        let stronger = |best, &next| if evidence(next) > evidence(best) { next } else { best };
+        let contribution = |result: ArmResult| result.arm.weight() / result.p_value.get();
+        let stronger =
+            |best, &next| if contribution(next) > contribution(best) { next } else { best };
         let reported = arms.iter().fold(arms[0], stronger);
 
         let tree = prepared.spanning_tree(partition)?;
@@ -87,7 +84,7 @@ impl SelEnergyResult {
             reported,
             arms,
             signature: Signature::new(prepared, &ratios, groups)?,
-            scaled_combined_f: scaled_combined_f(prepared, &ratios, partition, design, &quietly)?,
+            scaled_combined_f: scaled_combined_f(prepared, &ratios, hypothesis, &quietly)?,
             null,
         })
     }

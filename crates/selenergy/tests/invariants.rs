@@ -11,7 +11,7 @@ const SAMPLES: usize = 26;
 const FEATURES: usize = 12;
 
 fn named(partition: &Partition, names: &[&str]) -> Groups {
-    Groups::new(Factor::new(partition.parts().iter().map(|&part| names[part as usize]))).unwrap()
+    Groups::new(Factor::new(partition.codes().iter().map(|&part| names[part as usize]))).unwrap()
 }
 
 fn try_run(

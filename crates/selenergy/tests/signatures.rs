@@ -28,8 +28,10 @@ fn only_selection_within_the_folds_sees_noise_as_noise() {
     let (mut within, mut before) = (0.0, 0.0);
     for seed in (0..20).map(Seed::new) {
         let (data, _) = scenario.generate(seed);
-        let (composition, classes) =
-            (ZeroReplacement::Multiplicative.apply(&data.table).unwrap(), data.outcome.partition());
+        let (composition, classes) = (
+            ZeroReplacement::Multiplicative.apply(&data.table).unwrap(),
+            data.metadata.as_ref().unwrap().partition(&["outcome"]).unwrap(),
+        );
         within +=
             validation.auc(&learner, &composition.clr(), &classes, seed).unwrap().estimate / 20.0;
         let chosen = composition

@@ -11,7 +11,7 @@ mod synthetic;
 mod template;
 mod zinb;
 
-pub use data::Simulated;
+pub use data::roles;
 pub use error::SimulateError;
 pub use logit_normal::{LogitNormal, Pattern};
 pub use resampled::{Confounding, Resampled, Resampling, Signal, Taxa};
@@ -23,5 +23,6 @@ pub use zinb::{Effect, Zinb};
 
 // The crates whose types appear here, so that this one can be the only dependency.
 pub use ratiomics_core as core;
+pub use ratiomics_dataset as dataset;
 pub use ratiomics_phylo as phylo;
 pub use ratiomics_transform as transform;

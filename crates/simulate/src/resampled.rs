@@ -1,10 +1,11 @@
 use rand::RngExt;
 use rand::seq::{SliceRandom, index};
-use ratiomics_core::{Covariates, Generator, Matrix, Scenario, Seed, Variable, summary};
+use ratiomics_core::{Generator, Matrix, Scenario, Seed, Variable, summary};
+use ratiomics_dataset::Dataset;
 
-use crate::data::two_groups;
+use crate::data::{COVARIATE, study, two_groups};
 use crate::draw::normal;
-use crate::{SimulateError, Simulated, Template};
+use crate::{SimulateError, Template};
 
 /// The features that carry a signal.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -170,10 +171,10 @@ impl Draw<'_> {
 }
 
 impl Scenario for Resampled<'_> {
-    type Data = Simulated;
+    type Data = Dataset;
     type Truth = Vec<usize>;
 
-    fn generate(&self, seed: Seed) -> (Simulated, Vec<usize>) {
+    fn generate(&self, seed: Seed) -> (Dataset, Vec<usize>) {
         let (Resampling { samples, is_binary, effect, .. }, pool) =
             (self.settings, self.template.table());
         let generator = &mut seed.generator();
@@ -231,16 +232,8 @@ impl Scenario for Resampled<'_> {
 
         let table =
             pool.select(&rows, &draw.features).and_then(|table| table.with_values(draw.counts));
-        let covariates = covariate
-            .map(|(_, z)| Covariates::new([("z", Variable::Continuous(z))]).expect("z is finite"));
-        let table = table.expect("the pool's samples hold reads");
-        (
-            Simulated {
-                tree: Some(self.template.tree().clone()),
-                covariates,
-                ..Simulated::of_table(table, outcome)
-            },
-            truth,
-        )
+        let covariate = covariate.map(|(_, z)| (COVARIATE, Variable::Continuous(z)));
+        let data = study(table.expect("the pool's samples hold reads"), outcome, covariate);
+        (Dataset { tree: Some(self.template.tree().clone()), ..data }, truth)
     }
 }

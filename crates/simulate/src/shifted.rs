@@ -1,12 +1,13 @@
 use rand::RngExt;
 use ratiomics_core::{CountTable, Matrix, Scenario, Seed, summary};
+use ratiomics_dataset::Dataset;
 use ratiomics_transform::{Prevalence, ZeroReplacement, filter_by_prevalence};
 
-use crate::data::two_groups;
+use crate::data::{numbered, study, two_groups};
 use crate::draw::{Gaussian, proportions};
-use crate::{Hypothesis, SimulateError, Simulated, Zinb};
+use crate::{Hypothesis, SimulateError, Zinb};
 
-/// The share of the samples that a feature must be in.
+/// The proportion of the samples that a feature must be in.
 const PREVALENCE: f64 = 0.15;
 /// The draws from the model that must leave enough features, before a scenario is accepted.
 const TRIAL_DRAWS: u64 = 5;
@@ -14,8 +15,8 @@ const TRIAL_DRAWS: u64 = 5;
 /// How group B departs from group A in a [`Shifted`] scenario.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shift {
-    /// The share of the additive log-ratios whose mean changes. Those of least variance go first.
-    pub share: f64,
+    /// The proportion of the additive log-ratios whose mean changes. Those of least variance go first.
+    pub proportion: f64,
     /// The factor of those means.
     pub factor: f64,
     /// For a covariance shift, the upper end of the uniform noise that is added to each covariance.
@@ -45,7 +46,7 @@ impl<'a> Shifted<'a> {
     ) -> Result<Self, SimulateError> {
         SimulateError::check_count("samples in each group", 2, sizes[0].min(sizes[1]))?;
         let noise = shift.covariance.unwrap_or(0.0);
-        if !((0.0..=1.0).contains(&shift.share)
+        if !((0.0..=1.0).contains(&shift.proportion)
             && shift.factor.abs() <= 1e6
             && (0.0..=1e6).contains(&noise))
         {
@@ -75,16 +76,15 @@ impl<'a> Shifted<'a> {
 }
 
 impl Scenario for Shifted<'_> {
-    type Data = Simulated;
+    type Data = Dataset;
     type Truth = Vec<usize>;
 
-    fn generate(&self, seed: Seed) -> (Simulated, Vec<usize>) {
+    fn generate(&self, seed: Seed) -> (Dataset, Vec<usize>) {
         let (names, alr) = (0..)
             .find_map(|attempt| self.template(seed.purpose("template").child(attempt)).ok())
             .expect("the trial draws had enough features");
         let (ratios, d) = (alr.transposed(), alr.column_count());
-        let order =
-            summary::rising_order(&Vec::from_iter(ratios.rows().map(summary::sum_of_squares)));
+        let order = summary::argsort(&Vec::from_iter(ratios.rows().map(summary::sum_of_squares)));
         let means = Vec::from_iter(order.iter().map(|&j| summary::mean(ratios.row(j))));
         let covariance = Matrix::from_fn(alr.row_count(), d, |i, j| alr[(i, order[j])] - means[j])
             .column_products((alr.row_count() as f64 - 1.0).recip());
@@ -97,7 +97,7 @@ impl Scenario for Shifted<'_> {
                 Gaussian::plain_and_noisy(&covariance, &noise)
             }
         };
-        let shifted = if is_null { 0 } else { (self.shift.share * d as f64).round() as usize };
+        let shifted = if is_null { 0 } else { (self.shift.proportion * d as f64).round() as usize };
         let draws = [
             a.draw(self.sizes[0], generator),
             if is_null { a } else { b }.draw(self.sizes[1], generator),
@@ -114,10 +114,10 @@ impl Scenario for Shifted<'_> {
             }
         }));
 
-        let mut data = Simulated::new(values, two_groups((0..samples).map(|i| i >= self.sizes[0])));
+        let (ids, _, values) = numbered(values).into_inner();
         let names = order.iter().chain([&d]).map(|&j| &names[j]);
-        data.table = CountTable::new(data.table.samples(), names, data.table.values().clone())
-            .expect("the names differ");
-        (data, (0..shifted).collect())
+        let table = CountTable::new(ids, names, values).expect("the names differ");
+        let outcome = two_groups((0..samples).map(|i| i >= self.sizes[0]));
+        (study(table, outcome, None), (0..shifted).collect())
     }
 }

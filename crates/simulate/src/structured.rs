@@ -1,10 +1,11 @@
 use rand::RngExt;
 use rand::seq::SliceRandom;
-use ratiomics_core::{Covariates, Generator, Matrix, Partition, Scenario, Seed, Variable};
+use ratiomics_core::{Generator, Matrix, Partition, Scenario, Seed, Variable};
+use ratiomics_dataset::Dataset;
 
-use crate::data::two_groups;
+use crate::SimulateError;
+use crate::data::{COVARIATE, STRATUM, SUBJECT, labels, numbered, study, two_groups};
 use crate::draw::{coalescent, multinomial, normal, proportions};
-use crate::{SimulateError, Simulated};
 
 /// How the 60 samples of a [`StructuredNull`] depend on each other. Groups are always unequal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,10 +66,10 @@ impl StructuredNull {
 }
 
 impl Scenario for StructuredNull {
-    type Data = Simulated;
+    type Data = Dataset;
     type Truth = ();
 
-    fn generate(&self, seed: Seed) -> (Simulated, ()) {
+    fn generate(&self, seed: Seed) -> (Dataset, ()) {
         let generator = &mut seed.generator();
         let (mut cluster_of, mut in_b, mut numbers) = (Vec::new(), Vec::new(), Vec::new());
         for (cluster, (size, cases)) in self.clusters(generator).into_iter().enumerate() {
@@ -94,7 +95,7 @@ impl Scenario for StructuredNull {
             (0..self.features).map(|_| (2.0 * normal(generator), 0.5 * normal(generator))),
         );
         let effects =
-            Matrix::from_fn(clusters.part_count(), self.features, |_, _| normal(generator));
+            Matrix::from_fn(clusters.level_count(), self.features, |_, _| normal(generator));
         let logs = Matrix::from_fn(in_b.len(), self.features, |sample, feature| {
             means[feature].0
                 + means[feature].1 * z[sample]
@@ -119,19 +120,15 @@ impl Scenario for StructuredNull {
             );
         }
 
-        let mut data = Simulated::new(
-            counts,
-            if self.is_continuous { Variable::Continuous(numbers) } else { two_groups(in_b) },
-        );
-        data.tree = Some(coalescent(data.table.features(), generator));
-        match self.structure {
-            Structure::Free | Structure::UnequalDepth => {}
-            Structure::Confounded => {
-                data.covariates = Covariates::new([("z", Variable::Continuous(z))]).ok()
-            }
-            Structure::Strata => data.strata = Some(clusters),
-            Structure::Subjects | Structure::MixedSubjects => data.subjects = Some(clusters),
-        }
-        (data, ())
+        let outcome =
+            if self.is_continuous { Variable::Continuous(numbers) } else { two_groups(in_b) };
+        let design = match self.structure {
+            Structure::Free | Structure::UnequalDepth => None,
+            Structure::Confounded => Some((COVARIATE, Variable::Continuous(z))),
+            Structure::Strata => Some((STRATUM, labels(&clusters))),
+            Structure::Subjects | Structure::MixedSubjects => Some((SUBJECT, labels(&clusters))),
+        };
+        let data = study(numbered(counts), outcome, design);
+        (Dataset { tree: Some(coalescent(data.table.features(), generator)), ..data }, ())
     }
 }

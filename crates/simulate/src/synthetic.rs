@@ -2,10 +2,11 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_distr::{Distribution, Geometric};
 use ratiomics_core::{Generator, Matrix, Scenario, Seed};
+use ratiomics_dataset::Dataset;
 
-use crate::data::two_groups;
+use crate::SimulateError;
+use crate::data::{numbered, study, two_groups};
 use crate::draw::{Gaussian, log_gamma, proportions};
-use crate::{SimulateError, Simulated};
 
 /// The mean number of reads in scenario 2.
 const MEAN_DEPTH: f64 = 1e7;
@@ -153,10 +154,10 @@ impl Synthetic {
 }
 
 impl Scenario for Synthetic {
-    type Data = Simulated;
+    type Data = Dataset;
     type Truth = Vec<usize>;
 
-    fn generate(&self, seed: Seed) -> (Simulated, Vec<usize>) {
+    fn generate(&self, seed: Seed) -> (Dataset, Vec<usize>) {
         let generator = &mut seed.generator();
         let values = match self.kind {
             SyntheticKind::Dirichlet => self.dirichlet(generator),
@@ -168,6 +169,6 @@ impl Scenario for Synthetic {
         if self.hypothesis == Hypothesis::Null {
             in_b.shuffle(generator);
         }
-        (Simulated::new(values, two_groups(in_b)), (0..self.shifted()).collect())
+        (study(numbered(values), two_groups(in_b), None), (0..self.shifted()).collect())
     }
 }

@@ -110,12 +110,12 @@ proptest! {
     }
 
     #[test]
-    fn a_shift_scales_the_means_of_the_least_variable_ratios(share in 0.2..0.8, factor in 1.0..3.0, seed: u64) {
-        let scenario = Shifted::new(&MODEL, Shift { share, factor, covariance: None }, [3000; 2], Hypothesis::Alternative).unwrap();
+    fn a_shift_scales_the_means_of_the_least_variable_ratios(proportion in 0.2..0.8, factor in 1.0..3.0, seed: u64) {
+        let scenario = Shifted::new(&MODEL, Shift { proportion, factor, covariance: None }, [3000; 2], Hypothesis::Alternative).unwrap();
         let (data, shifted) = scenario.generate(Seed::new(seed));
         assert_all_close(&data.table.depths(), &[1.0; 6000], 1e-12);
         let ratios = alr(&data.table).transposed();
-        prop_assert_eq!(shifted.len(), (share * ratios.row_count() as f64).round() as usize);
+        prop_assert_eq!(shifted.len(), (proportion * ratios.row_count() as f64).round() as usize);
         let deviation = |j: usize| summary::standard_deviation(&ratios.row(j)[..3000]);
         prop_assert!(deviation(0) < deviation(ratios.row_count() - 1));
         for (j, ratio) in ratios.rows().enumerate() {
@@ -126,7 +126,7 @@ proptest! {
 
     #[test]
     fn a_covariance_shift_adds_half_its_noise_on_average(noise in 1.0..4.0, seed: u64) {
-        let shift = Shift { share: 0.0, factor: 1.0, covariance: Some(noise) };
+        let shift = Shift { proportion: 0.0, factor: 1.0, covariance: Some(noise) };
         let ratios = alr(&Shifted::new(&MODEL, shift, [5000; 2], Hypothesis::Alternative).unwrap().generate(Seed::new(seed)).0.table);
         let means = Vec::from_iter(ratios.rows().map(summary::mean));
         let [a, b] = [&means[..5000], &means[5000..]].map(|means| summary::standard_deviation(means).powi(2));
@@ -150,7 +150,7 @@ proptest! {
         let draw = |kind: usize, seed| match SyntheticKind::ALL.get(kind) {
             Some(&kind) => Synthetic::new(kind, 12, [8, 24], Hypothesis::Null).unwrap().generate(seed).0,
             None => {
-                let shift = Shift { share: 0.5, factor: 2.0, covariance: (kind == 6).then_some(4.0) };
+                let shift = Shift { proportion: 0.5, factor: 2.0, covariance: (kind == 6).then_some(4.0) };
                 Shifted::new(&MODEL, shift, [8, 24], Hypothesis::Null).unwrap().generate(seed).0
             }
         };
@@ -158,7 +158,7 @@ proptest! {
             let rank_sums = Vec::from_iter((0..200).map(|index| {
                 let data = draw(kind, Seed::new(seed).child(index));
                 let ranks = summary::ranks(&Vec::from_iter(closure(&data.table).unwrap().column(0)));
-                let groups = data.outcome.partition();
+                let groups = data.metadata.as_ref().unwrap().partition(&["outcome"]).unwrap();
                 groups.sums(ranks)[usize::from(groups.sizes()[0] != 8)]
             }));
             assert_mean(rank_sums.iter().copied(), 8.0 * 33.0 / 2.0);

@@ -16,11 +16,13 @@ fn continuous(
     template: &Template,
     settings: Resampling,
     seed: u64,
-) -> (Simulated, Vec<f64>, Vec<usize>) {
+) -> (dataset::Dataset, Vec<f64>, Vec<usize>) {
     let (data, truth) = Resampled::new(template, Resampling { is_binary: false, ..settings })
         .unwrap()
         .generate(Seed::new(seed));
-    let Variable::Continuous(outcome) = data.outcome.clone() else {
+    let Variable::Continuous(outcome) =
+        data.metadata.as_ref().unwrap().variable("outcome", None).unwrap()
+    else {
         panic!("the outcome is categorical")
     };
     (data, outcome, truth)
@@ -64,8 +66,7 @@ fn the_covariate_has_slope_one_and_noise_of_variance_nine() {
             ..Default::default()
         };
         let (data, outcome, _) = continuous(&template, settings, seed);
-        let covariates = data.covariates.unwrap();
-        let Some((_, Variable::Continuous(z))) = covariates.iter().next() else {
+        let Ok(Variable::Continuous(z)) = data.metadata.unwrap().variable("z", None) else {
             panic!("no covariate")
         };
         residuals.extend(outcome.iter().zip(z).map(|(y, z)| y - 10.0 - z));

@@ -84,7 +84,7 @@ proptest! {
         let (data, shifted) = scenario.generate(Seed::new(seed));
         prop_assert_eq!(&data, &scenario.generate(Seed::new(seed)).0);
         prop_assert_eq!(shifted.is_empty(), hypothesis == Hypothesis::Null);
-        prop_assert!([[3, 7], [7, 3]].iter().any(|sizes| data.outcome.partition().sizes() == sizes));
+        prop_assert!([[3, 7], [7, 3]].iter().any(|sizes| data.metadata.as_ref().unwrap().partition(&["outcome"]).unwrap().sizes() == sizes));
         if kind == SyntheticKind::SparseCounts {
             prop_assert!(data.table.holds_counts());
         } else {

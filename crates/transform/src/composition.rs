@@ -75,13 +75,13 @@ impl Composition {
     }
 
     /// The number of parts.
-    pub fn part_count(&self) -> usize {
+    pub fn feature_count(&self) -> usize {
         self.logs.column_count()
     }
 
     /// The parts, scaled so that each sample sums to 1.
     pub fn proportions(&self) -> Matrix {
-        self.logs.map_rows(self.part_count(), |logs, proportions| {
+        self.logs.map_rows(self.feature_count(), |logs, proportions| {
             let largest = logs.iter().copied().fold(f64::MIN, f64::max);
             for (proportion, log) in proportions.iter_mut().zip(logs) {
                 *proportion = (log - largest).exp();
@@ -93,7 +93,7 @@ impl Composition {
 
     /// Centred log-ratios: the log of each part over the geometric mean of its sample.
     pub fn clr(&self) -> Matrix {
-        self.logs.map_rows(self.part_count(), |logs, clr| {
+        self.logs.map_rows(self.feature_count(), |logs, clr| {
             let mean = summary::mean(logs);
             clr.iter_mut().zip(logs).for_each(|(ratio, log)| *ratio = log - mean);
         })
@@ -101,8 +101,8 @@ impl Composition {
 
     /// Additive log-ratios: the log of every other part over part `reference`.
     pub fn alr(&self, reference: usize) -> Result<Matrix, TransformError> {
-        check_reference(reference, self.part_count())?;
-        let others = (0..self.part_count()).filter(|&part| part != reference);
+        check_reference(reference, self.feature_count())?;
+        let others = (0..self.feature_count()).filter(|&part| part != reference);
         Ok(self.log_ratios(&Vec::from_iter(others.map(|part| (part, reference)))))
     }
 
@@ -111,7 +111,7 @@ impl Composition {
     /// Coordinate k, from 1, is √(k/(k + 1)) times the log of part k + 1 over the geometric mean
     /// of the k parts before it.
     pub fn ilr(&self) -> Matrix {
-        self.logs.map_rows(self.part_count().saturating_sub(1), |logs, balances| {
+        self.logs.map_rows(self.feature_count().saturating_sub(1), |logs, balances| {
             let mut sum_before = 0.0;
             for (index, balance) in balances.iter_mut().enumerate() {
                 let before = (index + 1) as f64;
@@ -131,7 +131,7 @@ impl Composition {
 
     /// The log-ratio of every pair of parts, in [condensed order](pairs).
     pub fn pairwise_log_ratios(&self) -> Matrix {
-        self.log_ratios(&Vec::from_iter(pairs::all(self.part_count())))
+        self.log_ratios(&Vec::from_iter(pairs::all(self.feature_count())))
     }
 }
 

@@ -41,6 +41,11 @@ pub enum TransformError {
     NotFinite { row: usize, column: usize, value: f64 },
     #[error("there is no part {reference} among {parts} to be the reference; they count from 0")]
     NoSuchReference { reference: usize, parts: usize },
+    #[error(
+        "the reference {0:?} is not among the features that pass the filter; check its spelling, or \
+         lower the minimum prevalence"
+    )]
+    UnknownReference(String),
     #[error("no sample has {depth} reads; choose a depth of at most {deepest}")]
     TooDeep { depth: u64, deepest: u64 },
     #[error(transparent)]

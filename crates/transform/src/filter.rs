@@ -1,14 +1,27 @@
 use ratiomics_core::{CountTable, summary};
+use serde::{Deserialize, Serialize};
 
 use crate::TransformError;
 
 /// The least share of the samples in which a feature must be present.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "f64")]
 pub struct Prevalence(f64);
+
+impl TryFrom<f64> for Prevalence {
+    type Error = TransformError;
+
+    fn try_from(proportion: f64) -> Result<Self, TransformError> {
+        Self::new(proportion)
+    }
+}
 
 impl Prevalence {
     /// Keeps every feature that is not all zero.
     pub const ANY: Self = Self(0.0);
+
+    /// Keeps only the features that every sample has.
+    pub const ALL: Self = Self(1.0);
 
     /// A tenth of the samples, the usual filter before taking log-ratios of microbiome counts.
     pub const TENTH: Self = Self(0.1);
@@ -74,7 +87,7 @@ pub fn keep_features(table: &CountTable, features: Vec<usize>) -> Result<Filtere
 /// Keeps at most `count` features with the largest totals, largest first, and drops the samples that
 /// this leaves empty.
 pub fn most_abundant(table: &CountTable, count: usize) -> Result<Filtered, TransformError> {
-    let mut features = summary::falling_order(&table.values().column_sums());
+    let mut features = summary::argsort_descending(&table.values().column_sums());
     features.truncate(count);
     keep_features(table, features)
 }

@@ -64,7 +64,7 @@ proptest! {
         reference: prop::sample::Index,
     ) {
         let original = Composition::new(logs.map(f64::exp)).unwrap();
-        let reference = reference.index(original.part_count());
+        let reference = reference.index(original.feature_count());
         for back in [
             Composition::from_clr(&original.clr()),
             Composition::from_alr(&original.alr(reference).unwrap(), reference),
@@ -81,7 +81,7 @@ proptest! {
     ) {
         let composition = Composition::from_clr(&logs).unwrap();
         let square = |matrix: Matrix| matrix.values().iter().map(|x| x * x).sum::<f64>();
-        let (parts, pairwise) = (composition.part_count(), composition.pairwise_log_ratios());
+        let (parts, pairwise) = (composition.feature_count(), composition.pairwise_log_ratios());
         prop_assert_eq!(pairwise.column_count(), pairs::count(parts));
         assert_close(square(composition.ilr()), square(composition.clr()), 1e-12);
         assert_close(square(pairwise) / parts as f64, square(composition.clr()), 1e-12);

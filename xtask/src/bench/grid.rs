@@ -6,8 +6,9 @@ use std::process::Command;
 use anyhow::Result;
 use clap::ValueEnum;
 
+use super::jobs::Job;
 use super::process::{Measured, build_command_line, measure, own_part, peer_times};
-use super::{Job, Shape, Size, name};
+use super::shapes::{Shape, Size, name};
 
 /// A run shorter than this many seconds is made three times, and the fastest counts.
 const BRIEF: f64 = 0.2;

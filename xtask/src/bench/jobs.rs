@@ -1,21 +1,20 @@
-//! Each feature, as a command and as the library calls that do the same.
+//! Each feature, as a command and as the request that does the same.
 
 use std::hint::black_box;
+use std::num::NonZeroU64;
 use std::path::Path;
 use std::time::Instant;
 
-use anyhow::{Context, Result};
-use ratiomics_core::{Covariates, Outcome, Partition, Scenario, Seed};
-use ratiomics_io::Dataset;
-use ratiomics_omnibus::{Distance, Method, Settings, Study};
-use ratiomics_permute::Plan;
-use ratiomics_proportion::{Estimator, PenaltyChoice, Scale, Shrinkage, common_features, estimate};
-use ratiomics_simulate::{Resampled, Resampling, Template, Zinb};
-use ratiomics_transform::{
-    Prevalence, ZeroReplacement, filter_by_prevalence, keep_features, rarefy,
+use anyhow::Result;
+use ratiomics_analysis::proportionality::{EstimatorName, ShrinkageName};
+use ratiomics_analysis::simulation::ScenarioName;
+use ratiomics_analysis::transformation::Transform;
+use ratiomics_analysis::{
+    Context, Dataset, DistanceRequest, InspectRequest, ProportionalityRequest, Request, Roles,
+    SimulateRequest, TestRequest, TransformRequest,
 };
 
-use super::{Shape, name};
+use super::shapes::{Shape, name};
 use crate::data;
 
 /// Below the depth of every shape.
@@ -74,70 +73,63 @@ impl Job {
         let before_reading = Instant::now();
         let dataset = data::load(folder, "table.tsv")?;
         let start = if self == Self::Inspect { before_reading } else { Instant::now() };
-        self.call(dataset, shape, permutations)?;
+        self.call(&dataset, shape, permutations)?;
         Ok(start.elapsed().as_secs_f64())
     }
 
-    fn call(self, dataset: Dataset, shape: Shape, permutations: usize) -> Result<()> {
-        let (table, tree, seed) = (&dataset.table, dataset.tree.as_ref(), Seed::DEFAULT);
-        let present =
-            |share| anyhow::Ok(filter_by_prevalence(table, Prevalence::new(share)?)?.table);
-        let proportionality = |estimator| {
-            let whole = Partition::whole(table.samples().len());
-            let common =
-                keep_features(table, common_features(table, &whole, Prevalence::new(0.8)?)?)?;
-            let found = estimate(&common.table, &estimator, Scale::Clr)?;
-            black_box((
-                found.covariance.on(Scale::Clr)?.rho(),
-                found.evidence.intervals(Scale::Clr)?,
-            ));
-            anyhow::Ok(())
-        };
+    fn call(self, data: &Dataset, shape: Shape, permutations: usize) -> Result<()> {
+        let network = ProportionalityRequest { in_full: false, ..Default::default() };
         match self {
-            Self::Inspect => {}
-            Self::Clr => {
-                _ = black_box(ZeroReplacement::Multiplicative.apply(&present(0.0)?)?.clr())
+            Self::Inspect => {
+                run(InspectRequest { outcome: Some("outcome".into()), ..Default::default() }, data)
             }
-            Self::Rarefy => _ = black_box(rarefy(table, RAREFIED_DEPTH, seed)?),
-            Self::Bray => _ = black_box(Distance::Bray.matrix(table, tree)?),
-            Self::GeneralizedUnifrac => {
-                _ = black_box(Distance::GeneralizedUniFrac.matrix(table, tree)?)
+            Self::Clr => run(TransformRequest::default(), data),
+            Self::Rarefy => {
+                let (transform, rarefy) = (Transform::Counts, NonZeroU64::new(RAREFIED_DEPTH));
+                run(TransformRequest { transform, rarefy, ..Default::default() }, data)
             }
-            Self::Model => proportionality(Estimator::default())?,
-            Self::Lasso => {
-                proportionality(Estimator::Model(Shrinkage::GraphicalLasso(PenaltyChoice::Ebic)))?
+            Self::Bray | Self::GeneralizedUnifrac => {
+                run(DistanceRequest { distance: name(self).parse()?, ..Default::default() }, data)
             }
-            Self::JointMode => proportionality(Estimator::JointMode(PenaltyChoice::Ebic))?,
-            Self::Empirical => proportionality(Estimator::Empirical)?,
+            Self::Model | Self::JointMode | Self::Empirical => {
+                let estimator: EstimatorName = name(self).parse()?;
+                run(ProportionalityRequest { estimator, ..network }, data)
+            }
+            Self::Lasso => run(
+                ProportionalityRequest { shrinkage: Some(ShrinkageName::Lasso), ..network },
+                data,
+            ),
             Self::Resample => {
-                let pool = Template::new(table.clone(), tree.context("no tree")?)?;
-                black_box(
-                    Resampled::new(&pool, Resampling { samples: 20, ..Default::default() })?
-                        .generate(seed),
-                );
+                run(SimulateRequest { samples: vec![20], ..Default::default() }, data)
             }
-            Self::Zinb => _ = black_box(Zinb::fit(&present(0.03)?)?.draw(80, seed)?),
+            Self::Zinb => run(
+                SimulateRequest { scenario: ScenarioName::MeanShift, ..Default::default() },
+                data,
+            ),
             _ => {
-                let mut methods = data::methods(Method::default()).into_iter();
-                let (_, method) =
-                    methods.find(|(own, _)| *own == name(self)).context("no such test")?;
-                let settings = Settings {
-                    plan: Plan { permutations, ..Plan::default() },
-                    ..Settings::default()
-                };
-                black_box(ratiomics_omnibus::run(&study(dataset, shape)?, &method, &settings)?);
+                let mut roles = Roles::new("outcome");
+                match shape {
+                    Shape::Subjects => roles.subject = Some("subject".into()),
+                    Shape::Covariates => roles.covariates = vec!["age".into(), "site".into()],
+                    _ => {}
+                }
+                let method = name(self).parse()?;
+                run(
+                    TestRequest {
+                        roles,
+                        method,
+                        permutations,
+                        in_full: false,
+                        ..Default::default()
+                    },
+                    data,
+                )
             }
         }
-        Ok(())
     }
 }
 
-fn study(dataset: Dataset, shape: Shape) -> Result<Study> {
-    let metadata = dataset.metadata.context("no metadata")?;
-    let variable = |name| metadata.variable(name, None);
-    let covariates = Covariates::new([("age", variable("age")?), ("site", variable("site")?)])?;
-    Ok(Study::new(dataset.table, Outcome::new(variable("outcome")?)?)?
-        .with_subjects((shape == Shape::Subjects).then_some(metadata.partition(&["subject"])?))?
-        .with_covariates((shape == Shape::Covariates).then_some(covariates))?
-        .with_tree(dataset.tree)?)
+fn run(request: impl Request, data: &Dataset) -> Result<()> {
+    black_box(request.run(data, &Context::default())?);
+    Ok(())
 }

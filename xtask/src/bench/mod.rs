@@ -11,7 +11,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use self::jobs::Job;
-use self::shapes::{Shape, Size};
+use self::shapes::Shape;
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true)]
@@ -48,9 +48,4 @@ pub fn run(args: &Args) -> Result<()> {
             say!("{}", job.time(*shape, *permutations, folder)?)
         }
     }
-}
-
-/// The word by which a value is chosen on the command line.
-fn name(value: impl clap::ValueEnum) -> String {
-    value.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
 }

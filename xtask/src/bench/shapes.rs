@@ -81,7 +81,7 @@ impl Shape {
     fn reshape(self, counts: &Matrix) -> Matrix {
         match self {
             Self::Zeros => counts.map_rows(counts.column_count(), |counts, kept| {
-                for &feature in &summary::rising_order(counts)[counts.len() * 95 / 100..] {
+                for &feature in &summary::argsort(counts)[counts.len() * 95 / 100..] {
                     kept[feature] = counts[feature];
                 }
             }),
@@ -89,4 +89,9 @@ impl Shape {
             _ => counts.clone(),
         }
     }
+}
+
+/// The word by which a value is chosen on the command line.
+pub fn name(value: impl clap::ValueEnum) -> String {
+    value.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
 }

@@ -9,8 +9,8 @@ use ratiomics_permute::Plan;
 use ratiomics_phylo::{Node, Tree};
 use rayon::prelude::*;
 
+use super::args::{Args, LEVEL};
 use super::real_designs::{Declared, Layout, Source, Values};
-use super::{Args, LEVEL};
 use crate::data;
 
 /// The power is measured on this many times fewer data sets.
@@ -30,8 +30,10 @@ const OF_SERIES: [(&str, Layout); 5] = [
     ("subjects-in-strata", Layout::SubjectsInBatches),
 ];
 
-pub fn run(args: &Args, methods: &[(&str, Method)]) -> Result<()> {
-    let (names, methods): (Vec<_>, Vec<_>) = methods.iter().cloned().unzip();
+pub fn run(args: &Args) -> Result<()> {
+    // With forests of one size, RFtest and the omnibus test grow them once.
+    let smaller = |(name, method): (_, Method)| (name, method.with_trees(args.omnibus_trees));
+    let (names, methods): (Vec<_>, Vec<_>) = data::methods().into_iter().map(smaller).unzip();
     let mut header = Some(String::from_iter(names.iter().map(|name| format!("{name:>10}"))));
     for (study, folder) in data::real_studies(args.data.as_deref()) {
         let layouts = if study == "feeding" { &OF_SERIES[..] } else { &OF_SAMPLES };

@@ -8,10 +8,10 @@ use rand::seq::SliceRandom;
 use ratiomics_core::{
     CountTable, Covariates, Factor, Generator, Outcome, Partition, Seed, Variable, summary,
 };
-use ratiomics_io::Metadata;
+use ratiomics_io::dataset::Metadata;
 use ratiomics_omnibus::Study;
 use ratiomics_phylo::Tree;
-use ratiomics_transform::{Prevalence, closure, filter_by_prevalence, thin};
+use ratiomics_transform::{Prevalence, closure, filter_by_prevalence, rarefy_each};
 
 /// A study of independent samples takes this many.
 const SAMPLES: usize = 60;
@@ -88,7 +88,7 @@ impl Layout {
         if let Self::Shallow(values) = self {
             let depths = table.depths().into_iter().zip(doses(&outcome));
             let depths = depths.map(|(depth, dose)| (depth / DEPTH_RATIO.powf(dose)).ceil() as u64);
-            table = values.of(&thin(&table, &Vec::from_iter(depths), seed)?, generator)?;
+            table = values.of(&rarefy_each(&table, &Vec::from_iter(depths), seed)?, generator)?;
         }
 
         let study = Study::new(table, Outcome::new(outcome)?)?;
@@ -96,8 +96,9 @@ impl Layout {
         Ok(match (self, batches) {
             (Self::Batches(Declared::Numbers), Some(batches)) => {
                 // As text, so that the default reading of such a column is part of what is measured.
-                let cells = batches.iter().map(|batch| (batch + 1).to_string()).collect();
-                let metadata = Metadata::new(study.table().samples(), [("batch", cells)])?;
+                let cells = batches.iter().map(|batch| (batch + 1).to_string());
+                let metadata =
+                    Metadata::new(study.table().samples()).with_column("batch", cells)?;
                 let batch = metadata.covariate("batch", None)?.variable;
                 study.with_covariates(Some(Covariates::new([("batch", batch)])?))?
             }

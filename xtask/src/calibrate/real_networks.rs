@@ -6,10 +6,10 @@ use anyhow::{Context, Result};
 use rand::seq::{SliceRandom, index};
 use ratiomics_core::{CountTable, Seed, pairs, summary};
 use ratiomics_proportion::{Permutations, Scale, filter_features};
-use ratiomics_transform::{Prevalence, filter_by_prevalence};
+use ratiomics_transform::{Filtered, Prevalence, filter_by_prevalence, keep_features};
 use rayon::prelude::*;
 
-use super::Args;
+use super::args::Args;
 use super::real_pairs::{DAYS, Draw, OF_SAMPLES, OF_SERIES};
 use crate::data;
 
@@ -126,6 +126,10 @@ impl Row<'_> {
         chosen.shuffle(&mut seed.purpose("planted").generator());
         let chosen = Vec::from_iter(chosen.chunks_exact(2).take(planted).map(|j| (j[0], j[1])));
         let table = plant(&kept.table, &chosen, &linked, seed)?;
+        // That may have taken a sample's last reads.
+        let Filtered { table, samples, .. } = keep_features(&table, (0..features).collect())?;
+        let groups = groups.map(|groups| groups.select(&samples));
+        let subjects = subjects.map(|subjects| subjects.select(&samples));
 
         let permutations = Permutations {
             subjects: subjects.as_ref(),

@@ -4,7 +4,7 @@ use anyhow::Result;
 use rand::RngExt;
 use rand::seq::SliceRandom;
 use ratiomics_core::{CountTable, Factor, Matrix, Partition, Seed};
-use ratiomics_transform::thin;
+use ratiomics_transform::rarefy_each;
 
 /// A table whose pairs are to be tested, or with groups, whose differences are.
 pub struct Null {
@@ -113,7 +113,7 @@ fn rarefied(
     seed: Seed,
 ) -> Result<CountTable> {
     let depths = table.depths().into_iter().zip(divisors).map(|(depth, by)| (depth / by) as u64);
-    Ok(thin(table, &Vec::from_iter(depths), seed.purpose("reads"))?)
+    Ok(rarefy_each(table, &Vec::from_iter(depths), seed.purpose("reads"))?)
 }
 
 /// One in every `step` samples is in a group with a fifth of its reads.

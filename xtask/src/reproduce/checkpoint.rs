@@ -12,7 +12,7 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::Profile;
+use super::profile::Profile;
 
 const FORMAT_VERSION: u32 = 1;
 const FOLDER: &str = "checkpoints";

@@ -2,7 +2,7 @@
 
 use ratiomics_report::{Figure, Mark, Panel, Point, Series};
 
-use super::report::{Report, Row};
+use super::report::{Report, Row, distinct};
 use super::studies::LEVEL;
 
 /// One panel for each drawn measure and each place in the grid, apart from its last axis.
@@ -74,15 +74,4 @@ fn panel(empty: Panel, rows: &[&Row]) -> Option<Panel> {
         "ratios" | "seconds" | "megabytes" | "mse" => Panel { is_log_y: true, ..panel },
         _ => panel,
     })
-}
-
-/// The items without repeats, in the order of their first appearance.
-pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut seen = Vec::new();
-    for item in items {
-        if !seen.contains(&item) {
-            seen.push(item);
-        }
-    }
-    seen
 }

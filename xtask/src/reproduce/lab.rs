@@ -10,11 +10,11 @@ use ratiomics_core::Seed;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use super::Profile;
 use super::checkpoint::Checkpoint;
 use super::inputs::Inputs;
+use super::profile::Profile;
 
-/// The named numbers of one replicate. A verdict is 1 or 0, and what is undefined is left out.
+/// The named numbers of one replicate. A decision is 1 or 0, and what is undefined is left out.
 #[derive(Clone, Debug, Default, Serialize, serde::Deserialize)]
 pub struct Record(BTreeMap<String, f64>);
 

@@ -2,8 +2,10 @@
 
 mod checkpoint;
 mod figure;
+mod files;
 mod inputs;
 mod lab;
+mod profile;
 mod published;
 mod report;
 mod studies;
@@ -14,11 +16,11 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use ratiomics_core::Seed;
-use serde::{Deserialize, Serialize};
 
 use self::checkpoint::{Checkpoint, Identity, Shard};
 use self::inputs::Inputs;
 use self::lab::Lab;
+use self::profile::Profile;
 use self::studies::STUDIES;
 
 #[derive(clap::Args)]
@@ -49,17 +51,6 @@ pub struct Args {
     seed: u64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Profile {
-    /// A few replicates of everything, to show that it runs
-    Smoke,
-    /// For one machine: 199 permutations and a thinner grid
-    Standard,
-    /// The published size
-    Paper,
-}
-
 pub fn run(args: &Args) -> Result<()> {
     let Some(out) = &args.out else {
         let lines = STUDIES.iter().map(|study| format!("{:<16}{}\n", study.name, study.title));
@@ -84,8 +75,7 @@ pub fn run(args: &Args) -> Result<()> {
         let report = (study.run)(&lab).with_context(|| format!("in the study {}", study.name))?;
         let mut lines = format!("{}: {:.0} s\n", study.name, start.elapsed().as_secs_f64());
         if args.shard.is_none() {
-            report
-                .save(out, study)
+            files::save(&report, out, study)
                 .with_context(|| format!("cannot write to {}", out.display()))?;
             lines.extend(report.notes().map(|note| format!("  {note}\n")));
         }

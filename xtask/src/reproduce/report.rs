@@ -1,14 +1,7 @@
-//! What a study found, and its files.
+//! What a study found.
 
-use std::fs;
-use std::path::Path;
-
-use anyhow::Result;
 use ratiomics_core::summary;
 use ratiomics_evaluate::Interval;
-
-use super::figure;
-use super::studies::Study;
 
 /// A measured number. There is none where no replicate gave one.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,10 +12,10 @@ pub struct Value {
 }
 
 impl Value {
-    /// The share of verdicts that are 1, with Wilson's interval.
-    pub fn rate(verdicts: &[f64]) -> Self {
-        let hits = verdicts.iter().filter(|&&verdict| verdict == 1.0).count();
-        Self::of(Interval::wilson(hits, verdicts.len()), verdicts.len())
+    /// The share of decisions that are 1, with Wilson's interval.
+    pub fn rate(decisions: &[f64]) -> Self {
+        let hits = decisions.iter().filter(|&&decision| decision == 1.0).count();
+        Self::of(Interval::wilson(hits, decisions.len()), decisions.len())
     }
 
     /// The mean, with Student's interval.
@@ -72,9 +65,9 @@ pub struct Report {
     pub panels: Vec<ratiomics_report::Panel>,
     /// What the next rows are measured on.
     data: String,
-    not_run: Vec<String>,
+    pub not_run: Vec<String>,
     /// Further tables, each with the end of its file's name, header first.
-    lists: Vec<(&'static str, Vec<Vec<String>>)>,
+    pub lists: Vec<(&'static str, Vec<Vec<String>>)>,
 }
 
 impl Report {
@@ -138,39 +131,8 @@ impl Report {
 
     /// Each data set that was used, and each that was absent.
     pub fn notes(&self) -> impl Iterator<Item = String> {
-        let used = figure::distinct(self.rows.iter().map(|row| &row.data));
+        let used = distinct(self.rows.iter().map(|row| &row.data));
         used.into_iter().map(|data| format!("data: {data}")).chain(self.not_run.iter().cloned())
-    }
-
-    pub(super) fn save(&self, out: &Path, study: &Study) -> Result<()> {
-        let measured =
-            ["method", "measure", "estimate", "low", "high", "replicates", "published", "data"];
-        let mut table =
-            vec![Vec::from_iter(self.axes.iter().chain(&measured).map(ToString::to_string))];
-        for Row { cell, method, measure, value, published, data } in &self.rows {
-            let (low, high) = value.interval.unzip();
-            let [estimate, low, high, published] =
-                [value.estimate, low, high, *published].map(number);
-            let rest = [
-                method.clone(),
-                measure.to_string(),
-                estimate,
-                low,
-                high,
-                value.replicates.to_string(),
-                published,
-                data.clone(),
-            ];
-            table.push([cell.as_slice(), &rest].concat());
-        }
-        for reason in &self.not_run {
-            table.push([vec!["NA".into(); table[0].len() - 1], vec![reason.clone()]].concat());
-        }
-        replace(out, &format!("{}.tsv", study.name), &tsv(&table)?)?;
-        for (name, rows) in &self.lists {
-            replace(out, &format!("{}-{name}.tsv", study.name), &tsv(rows)?)?;
-        }
-        replace(out, &format!("{}.svg", study.name), figure::draw(self, study.title).as_bytes())
     }
 }
 
@@ -180,15 +142,13 @@ pub fn number(value: Option<f64>) -> String {
     rounded.map_or("NA".into(), |value| (value + 0.0).to_string())
 }
 
-fn tsv(rows: &[Vec<String>]) -> Result<Vec<u8>> {
-    let mut writer = csv::WriterBuilder::new().delimiter(b'\t').from_writer(Vec::new());
-    rows.iter().try_for_each(|row| writer.write_record(row))?;
-    Ok(writer.into_inner()?)
-}
-
-/// A killed run leaves the old file or the new one, never half of one.
-fn replace(out: &Path, name: &str, bytes: &[u8]) -> Result<()> {
-    let partial = out.join(format!(".{name}.partial"));
-    fs::write(&partial, bytes)?;
-    Ok(fs::rename(partial, out.join(name))?)
+/// The items without repeats, in the order of their first appearance.
+pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
+    let mut seen = Vec::new();
+    for item in items {
+        if !seen.contains(&item) {
+            seen.push(item);
+        }
+    }
+    seen
 }

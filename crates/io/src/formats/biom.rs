@@ -5,12 +5,12 @@ use std::io::Read;
 use std::path::Path;
 
 use ratiomics_core::DataError;
+use ratiomics_dataset::{Axis, Metadata, RawTable, Taxonomy, Values};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::raw::RawTable;
-use crate::values::Values;
-use crate::{Axis, Metadata, Problem, Taxonomy};
+use crate::Problem;
+use crate::error::origin;
 
 #[derive(Deserialize)]
 struct Biom {
@@ -112,6 +112,6 @@ pub fn read(json: impl Read, path: &Path) -> Result<RawTable, Problem> {
     {
         table.taxonomy.add_lineage(id, &text(&item.metadata));
     }
-    table.metadata = Metadata::embedded(path, &table.columns, fields(&biom.columns));
+    table.metadata = Metadata::embedded(&origin(path), &table.columns, fields(&biom.columns));
     Ok(table)
 }

@@ -1,16 +1,13 @@
 //! A table in delimited text or in a workbook.
 
 use ratiomics_core::Matrix;
+use ratiomics_dataset::text::{Numbers, bad_count, check_cells, check_rows, is_number, shorten};
+use ratiomics_dataset::{DataProblem, RawTable, Taxonomy, Values, excerpt};
 
 use super::layout::Layout;
-use crate::error::shorten;
-use crate::ids::check_rows;
-use crate::number::{Numbers, is_number};
-use crate::raw::{RawTable, bad_count};
 use crate::row::Row;
 use crate::sheet::Sheet;
-use crate::values::{Values, check_cells};
-use crate::{Part, Problem, ReadError, ReadOptions, Taxonomy, excerpt};
+use crate::{Part, Problem, ReadError, ReadOptions};
 
 /// `variables` are the columns of the metadata, whose labels the table may repeat in a row.
 pub fn read(
@@ -26,11 +23,11 @@ pub fn read(
         layout.is_doubtful.then(|| (sheet.header_line, shorten(&sheet.header[0])));
     // Counts repeat, as IDs do not.
     layout.check().map_err(|problem| match doubtful_header.clone() {
-        Some((line, corner)) => at((line, Problem::NoHeader(corner))),
+        Some((line, corner)) => at((line, DataProblem::NoHeader(corner).into())),
         None => at((sheet.header_line, problem)),
     })?;
     sheet.rows_may_be_short = layout.rows_may_be_short;
-    let numbers = Numbers::new(options.decimal_mark, sheet.rows.separator);
+    let numbers = Numbers::new(options.dataset.decimal_mark, sheet.rows.separator);
     let mut body = Body {
         layout,
         variables,
@@ -103,18 +100,18 @@ impl Body<'_> {
         check_cells(rows, columns.len())?;
         self.numbers
             .reserve(columns.len())
-            .ok_or(Problem::TooLarge { rows, columns: columns.len() })?;
+            .ok_or(DataProblem::TooLarge { rows, columns: columns.len() })?;
         for (place, column) in columns {
             if !self.numbers.push_digits(row.bytes(*place)) {
                 let cell = row.cell(*place);
                 let cell = if cell.is_empty() && self.layout.empty_is_zero { "0" } else { cell };
                 let value = self.numbers.push(cell, row.line);
                 if !value.is_some_and(|value| value >= 0.0) {
-                    return Err(bad_count(&id, column, cell, value));
+                    return Err(bad_count(&id, column, cell, value).into());
                 }
             }
         }
-        self.taxonomy.add_row(&id, row, &self.layout.taxa);
+        self.taxonomy.add_row(&id, |column| row.cell(column), &self.layout.taxa);
         self.ids.push(id.into());
         self.lines.push(row.line);
         Ok(())
@@ -151,12 +148,14 @@ impl Body<'_> {
         if ids.is_empty() {
             return Err((0, Problem::NoTable));
         }
-        check_rows(ids.iter().map(String::as_str).zip(lines))?;
-        let values = Matrix::new(ids.len(), layout.values.len(), numbers.finish()?)
-            .map_err(|error| (0, error.into()))?;
+        let in_data = |(line, problem): (u64, DataProblem)| (line, Problem::from(problem));
+        check_rows(ids.iter().map(String::as_str).zip(lines)).map_err(in_data)?;
+        let values =
+            Matrix::new(ids.len(), layout.values.len(), numbers.finish().map_err(in_data)?)
+                .map_err(|error| (0, error.into()))?;
         let columns = layout.values.into_iter().map(|(_, id)| id).collect();
         let table = RawTable::new(ids, columns, Values::Dense(values), layout.samples_in)
-            .map_err(|problem| (0, problem))?;
+            .map_err(|problem| (0, problem.into()))?;
         Ok(RawTable { taxonomy, is_metaphlan: layout.is_metaphlan, ..table })
     }
 }

@@ -3,13 +3,12 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 
-use crate::error::shorten;
-use crate::ids::key;
-use crate::number::is_number;
+use ratiomics_dataset::text::{TaxonColumns, is_number, key, shorten};
+use ratiomics_dataset::{Axis, DataProblem, excerpt};
+
+use crate::Problem;
 use crate::row::Row;
 use crate::sheet::Sheet;
-use crate::taxonomy::TaxonColumns;
-use crate::{Axis, Problem, excerpt};
 
 /// A longer column name is an ID, such as a sequence, and says nothing of the layout.
 const LONGEST_KEY: usize = 60;
@@ -154,12 +153,12 @@ impl Layout {
         for (place, id) in &self.values {
             let second = place + 1;
             if id.is_empty() {
-                return Err(Problem::MissingId(format!("column {second}")));
+                return Err(DataProblem::MissingId(format!("column {second}")).into());
             }
             if let Some(first) = seen.insert(id, second) {
                 return Err(Problem::DuplicateColumn { id: shorten(id), first, second });
             }
         }
-        if self.values.is_empty() { Err(Problem::NoAbundances) } else { Ok(()) }
+        if self.values.is_empty() { Err(DataProblem::NoAbundances.into()) } else { Ok(()) }
     }
 }

@@ -3,11 +3,11 @@
 use std::io::{BufRead, Read};
 use std::path::{Path, PathBuf};
 
+use ratiomics_dataset::{Axis, RawTable, Values};
+
 use crate::limits::MOST_ROW_BYTES;
-use crate::raw::RawTable;
 use crate::source::read_text;
-use crate::values::Values;
-use crate::{Axis, Problem, ReadError, ReadOptions};
+use crate::{Problem, ReadError, ReadOptions};
 
 const MATRIX: &str = "matrix.mtx";
 
@@ -37,10 +37,10 @@ pub fn read(
         (path.parent().unwrap_or(path), name.split_once(MATRIX).map_or("", |(prefix, _)| prefix));
     let list = |names| {
         let path = find(folder, prefix, names)?;
-        let text =
-            read_text(&path, &[], options).map_err(|problem| ReadError::new(&path, problem))?;
+        let text = read_text((&path).into(), &[], options)
+            .map_err(|problem| ReadError::new(&path, problem))?;
         let lines = text.lines().filter(|line| !line.trim().is_empty());
-        Ok(Vec::from_iter(
+        Ok::<_, ReadError>(Vec::from_iter(
             lines.map(|line| Vec::from_iter(line.split('\t').map(|cell| cell.trim().to_owned()))),
         ))
     };
@@ -157,7 +157,7 @@ fn entries(mut text: impl BufRead, shape: (usize, usize)) -> Result<Values, (u64
                 _ => return Err(flawed("the line has too few or too many numbers")),
             };
         let value = value.parse().map_err(|_| flawed("the value is not a number"))?;
-        values.push(row, column, value).map_err(|problem| (number, problem))?;
+        values.push(row, column, value).map_err(|problem| (number, problem.into()))?;
         found += 1;
     }
 }

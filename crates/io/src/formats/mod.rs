@@ -8,6 +8,7 @@ mod layout;
 mod matrix_market;
 mod metadata;
 mod mothur;
+mod newick;
 mod phylip;
 mod plain;
 mod taxonomy;
@@ -16,12 +17,14 @@ mod tools;
 use std::io::{BufRead, Cursor, Read};
 use std::path::Path;
 
+use ratiomics_dataset::{Metadata, RawTable, RawTree, TaxonomyTable};
+
 use self::layout::{Header, Layout};
-use crate::raw::RawTable;
+use crate::error::origin;
 use crate::sheet::Sheet;
-use crate::source::{Content, open, whole_text};
+use crate::source::{Content, open, read_text, whole_text};
 use crate::text::Rows;
-use crate::{Metadata, Part, Problem, ReadError, ReadOptions, Taxonomy};
+use crate::{Input, Part, Problem, ReadError, ReadOptions};
 
 /// What a QIIME 2 artifact calls a table, and a matrix of distances.
 const TABLE: &str = "feature-table.biom";
@@ -30,17 +33,18 @@ const DISTANCES: &str = "distance-matrix.tsv";
 /// Reads a table, and adds to `notes` what of the file it leaves out. `variables` are the columns of
 /// the metadata, which the table may repeat.
 pub(crate) fn read_table(
-    path: &Path,
+    input: Input,
     variables: &[String],
     options: &ReadOptions,
     notes: &mut Vec<String>,
 ) -> Result<RawTable, ReadError> {
-    if path.is_dir() {
-        return read_table(&matrix_market::find_in(path)?, variables, options, notes);
+    let path = &input.path.clone();
+    if input.stream.is_none() && path.is_dir() {
+        return read_table(matrix_market::find_in(path)?.into(), variables, options, notes);
     }
     let fail = |problem: Problem| ReadError::new(path, problem);
     // Distances are read too, so that the refusal can say what they are.
-    let content = match open(path, &[TABLE, DISTANCES], options).map_err(fail)? {
+    let content = match open(input, &[TABLE, DISTANCES], options).map_err(fail)? {
         Content::Text(_) | Content::Workbook(_) if options.layer.is_some() => {
             return Err(fail(Problem::NO_LAYERS));
         }
@@ -71,12 +75,14 @@ pub(crate) fn read_table(
 
 /// Reads a labelled square of distances, or PHYLIP's format.
 pub(crate) fn read_distances(
-    path: &Path,
+    input: Input,
+    _variables: &[String],
     options: &ReadOptions,
     notes: &mut Vec<String>,
 ) -> Result<RawTable, ReadError> {
+    let path = &input.path.clone();
     let fail = |problem: Problem| ReadError::new(path, problem);
-    let content = match open(path, &[DISTANCES], options).map_err(fail)? {
+    let content = match open(input, &[DISTANCES], options).map_err(fail)? {
         Content::Text(text) => match peek(text).map_err(fail)? {
             (start, text) if phylip::starts(&start) => {
                 return whole_text(text).and_then(|text| phylip::read(&text)).map_err(fail);
@@ -93,27 +99,35 @@ pub(crate) fn read_distances(
 }
 
 pub(crate) fn read_metadata(
-    path: &Path,
+    input: Input,
     options: &ReadOptions,
     notes: &mut Vec<String>,
 ) -> Result<Metadata, ReadError> {
+    let path = &input.path.clone();
     let content =
-        open(path, &["metadata.tsv"], options).map_err(|problem| ReadError::new(path, problem))?;
+        open(input, &["metadata.tsv"], options).map_err(|problem| ReadError::new(path, problem))?;
     let sheet = (options.metadata_sheet.as_deref(), Part::MetadataSheet);
-    read_sheet(content, path, sheet, |rows| metadata::read(rows, options, notes))?
-        .with_options(options)
+    read_sheet(content, path, sheet, |rows| metadata::read(rows, options, notes))
 }
 
-/// Reads what a file of lineages or gene symbols says of `features`.
+pub(crate) fn read_tree(input: Input, options: &ReadOptions) -> Result<RawTree, ReadError> {
+    let path = &input.path.clone();
+    read_text(input, &["tree.nwk"], options)
+        .and_then(|text| newick::read(&text, origin(path)))
+        .map_err(|problem| ReadError::new(path, problem))
+}
+
+/// Reads what a file of lineages or gene symbols may say of the features of `table`.
 pub(crate) fn read_taxonomy(
-    path: &Path,
-    features: &[String],
+    input: Input,
+    table: &RawTable,
     options: &ReadOptions,
     notes: &mut Vec<String>,
-) -> Result<Taxonomy, ReadError> {
+) -> Result<TaxonomyTable, ReadError> {
+    let path = &input.path.clone();
     let content =
-        open(path, &["taxonomy.tsv"], options).map_err(|problem| ReadError::new(path, problem))?;
-    taxonomy::read(Rows::new(content, path, (None, Part::Sheet))?, features, notes)
+        open(input, &["taxonomy.tsv"], options).map_err(|problem| ReadError::new(path, problem))?;
+    taxonomy::read(Rows::new(content, path, (None, Part::Sheet))?, table, notes)
 }
 
 /// Reads text, or the `wanted` sheet of a workbook. If none was named, an error lists the others.

@@ -2,13 +2,12 @@
 
 use std::collections::HashMap;
 
-use crate::error::shorten;
-use crate::ids::check_rows;
-use crate::raw::RawTable;
+use ratiomics_dataset::text::{check_rows, shorten};
+use ratiomics_dataset::{Axis, RawTable, Values};
+
 use crate::row::Row;
 use crate::sheet::Sheet;
-use crate::values::Values;
-use crate::{Axis, Problem, ReadError};
+use crate::{Problem, ReadError};
 
 pub fn is_compressed(sheet: &Sheet) -> bool {
     sheet.header.len() > 2

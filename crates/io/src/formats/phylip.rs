@@ -1,10 +1,10 @@
 //! Distances in PHYLIP's format: the number of samples, then each one's ID and distances.
 
 use ratiomics_core::pairs;
+use ratiomics_dataset::text::{bad_count, zeros};
+use ratiomics_dataset::{Axis, RawTable, Values};
 
-use crate::raw::{RawTable, bad_count};
-use crate::values::{Values, zeros};
-use crate::{Axis, Problem};
+use crate::Problem;
 
 /// Whether the first line holds only a number.
 pub fn starts(text: &[u8]) -> bool {
@@ -39,7 +39,7 @@ pub fn read(text: &str) -> Result<RawTable, Problem> {
         }
         ids.push(id.to_owned());
     }
-    RawTable::checked(ids.clone(), ids, Values::Dense(matrix), Axis::Columns)
+    Ok(RawTable::checked(ids.clone(), ids, Values::Dense(matrix), Axis::Columns)?)
 }
 
 /// An ID that a tab follows may hold spaces.

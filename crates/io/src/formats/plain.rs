@@ -1,11 +1,12 @@
 //! The layout of a table that no known tool wrote.
 
+use ratiomics_dataset::text::{
+    TaxonColumns, is_number, may_name_ids, names_ids, only_count, shorten,
+};
+use ratiomics_dataset::{Axis, Rank};
+
 use super::layout::{Header, Ids, Layout};
-use crate::error::shorten;
-use crate::ids::{may_name_ids, names_ids, only_count};
-use crate::number::is_number;
-use crate::taxonomy::TaxonColumns;
-use crate::{Axis, Problem, Rank};
+use crate::Problem;
 
 /// Columns that describe a feature, even where they hold numbers.
 const DESCRIPTIONS: [&str; 22] = [
@@ -128,7 +129,7 @@ fn find_ids(header: &Header, start: usize) -> Result<Ids, Problem> {
 /// The run of columns from `start` that are called after ranks.
 fn rank_columns(header: &Header, start: usize) -> Vec<(Rank, usize)> {
     let rank = |place: usize| {
-        Some((Rank::named(&header.keys[place]).filter(|_| header.is_text(place))?, place))
+        Some((Rank::called(&header.keys[place]).filter(|_| header.is_text(place))?, place))
     };
     (start..header.keys.len()).map_while(rank).collect()
 }

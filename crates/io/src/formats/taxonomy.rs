@@ -2,48 +2,35 @@
 
 use std::collections::HashSet;
 
-use crate::ids::check_rows;
-use crate::lineage::is_lineage;
+use ratiomics_dataset::text::{Record, TaxonColumns, is_lineage};
+use ratiomics_dataset::{RawTable, TaxonomyTable, excerpt};
+
+use crate::error::origin;
 use crate::row::Row;
 use crate::sheet::Sheet;
-use crate::taxonomy::TaxonColumns;
 use crate::text::Rows;
-use crate::{Problem, ReadError, Taxonomy, excerpt};
+use crate::{Problem, ReadError};
 
-/// Reads one row for each ID, and keeps what it says of `features`.
+/// The first rows stay in any case, to show in an error what the IDs look like.
+const EXAMPLES: usize = 3;
+
+/// A reference database is large, so only the rows whose IDs are in `table` are kept.
 pub(crate) fn read(
     rows: Rows,
-    features: &[String],
+    table: &RawTable,
     notes: &mut Vec<String>,
-) -> Result<Taxonomy, ReadError> {
+) -> Result<TaxonomyTable, ReadError> {
     let mut sheet = Sheet::new(rows, notes)?;
     let (id_column, columns) = find_columns(&mut sheet)?;
-    let (mut taxonomy, mut ids) = (Taxonomy::default(), Vec::new());
-    let (wanted, mut row) =
-        (HashSet::<_>::from_iter(features.iter().map(String::as_str)), Row::default());
+    let wanted =
+        HashSet::<_>::from_iter(table.rows.iter().chain(&table.columns).map(String::as_str));
+    let (mut row, mut rows) = (Row::default(), Vec::new());
     while sheet.read(&mut row)? {
-        let id = row.cell(id_column);
-        if wanted.contains(id) {
-            taxonomy.add_row(id, &row, &columns);
+        if rows.len() < EXAMPLES || wanted.contains(row.cell(id_column)) {
+            rows.push(Record::new(row.line, row.cells()));
         }
-        ids.push((id.to_owned(), row.line));
     }
-    let found = Vec::from_iter(
-        ids.iter().map(|(id, line)| (id.as_str(), *line)).filter(|(id, _)| wanted.contains(id)),
-    );
-    check_rows(found.iter().copied()).map_err(|(line, problem)| sheet.error(line, problem))?;
-    if found.is_empty() {
-        let (own, table) = (excerpt(ids.iter().map(|(id, _)| id), 3), excerpt(features, 3));
-        return Err(sheet.error(0, Problem::NoSharedFeatures { own, table }));
-    }
-    if found.len() < features.len() {
-        notes.push(format!(
-            "the taxonomy has only {} of the {} features; the rest count as unclassified",
-            found.len(),
-            features.len()
-        ));
-    }
-    Ok(taxonomy)
+    Ok(TaxonomyTable { origin: origin(&sheet.rows.path), rows, id_column, columns })
 }
 
 /// The column of the IDs, and those that describe them.

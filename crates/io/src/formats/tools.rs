@@ -1,10 +1,11 @@
 //! The layouts of known tools, each recognised by its header.
 
+use ratiomics_dataset::text::{is_marked, is_number};
+use ratiomics_dataset::{Axis, Rank};
+
 use super::layout::{Columns, Header, Ids, Layout};
 use super::plain::is_description;
-use crate::lineage::is_marked;
-use crate::number::is_number;
-use crate::{Axis, Problem, Rank};
+use crate::Problem;
 
 /// The first columns of a report on one sample, and the one that holds its reads.
 const REPORTS: [(&[&str], &str); 6] = [
@@ -135,7 +136,7 @@ fn metaphlan(header: &Header, notes: &mut Vec<String>) -> Option<Layout> {
 fn emu(header: &Header, notes: &mut Vec<String>) -> Option<Layout> {
     let last = header.find("superkingdom")?;
     let ranks =
-        Vec::from_iter((0..=last).filter(|&place| Rank::named(&header.keys[place]).is_some()));
+        Vec::from_iter((0..=last).filter(|&place| Rank::called(&header.keys[place]).is_some()));
     let has_tax_ids = header.starts_with(&["taxid"]);
     if ranks.len() < 2 || ranks[0] > 0 && !has_tax_ids && header.keys[0] != "abundance" {
         return None;

@@ -1,5 +1,5 @@
 //! Loads a study from texts.
-#![allow(dead_code, reason = "each test file uses its own share of this")]
+#![allow(dead_code, reason = "each test file uses only some of this")]
 
 use ratiomics_io::{Dataset, Problem, ReadError, ReadOptions, Sources, load};
 
@@ -19,13 +19,6 @@ impl<'a> Study<'a> {
     }
 
     pub fn load(&self) -> Result<Dataset, ReadError> {
-        self.load_with(load)
-    }
-
-    pub fn load_with(
-        &self,
-        load: fn(&Sources, &ReadOptions) -> Result<Dataset, ReadError>,
-    ) -> Result<Dataset, ReadError> {
         let folder = tempfile::tempdir().unwrap();
         let write = |name: &str, text: &str| {
             let path = folder.path().join(name);

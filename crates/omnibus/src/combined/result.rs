@@ -4,17 +4,18 @@ use ratiomics_permute::{NullDistribution, PValue};
 use ratiomics_rftest::RfTestResult;
 use ratiomics_selenergy::SelEnergyResult;
 
-/// The kind of association that a component is best at finding.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Signal {
-    /// A few log-ratios differ.
-    Sparse,
-    /// Clades, thresholds or interactions predict the outcome.
-    Predictive,
-    /// Many features shift a little.
-    Broad,
-    /// The groups differ in spread.
-    Spread,
+ratiomics_core::choice! {
+    /// The kind of association that a component is best at finding.
+    pub enum Signal {
+        /// A few log-ratios differ.
+        Sparse = "sparse",
+        /// Clades, thresholds or interactions predict the outcome.
+        Predictive = "predictive",
+        /// Many features shift a little.
+        Dense = "broad",
+        /// The groups differ in dispersion.
+        Dispersion = "spread",
+    }
 }
 
 impl Signal {
@@ -23,8 +24,8 @@ impl Signal {
         match self {
             Self::Sparse => 0.25,
             Self::Predictive => 0.35,
-            Self::Broad => 0.25,
-            Self::Spread => 0.15,
+            Self::Dense => 0.25,
+            Self::Dispersion => 0.15,
         }
     }
 }
@@ -62,13 +63,13 @@ pub struct OmnibusResult {
     /// The forest with its clades.
     pub forest: RfTestResult,
     /// Each group's mean Aitchison distance to its centre, without covariates.
-    pub spreads: Option<Vec<f64>>,
+    pub dispersions: Option<Vec<f64>>,
 }
 
 impl OmnibusResult {
     /// The kind of signal whose components contribute most to the statistic.
     pub fn strongest(&self) -> Signal {
-        let evidence = |signal| {
+        let contribution = |signal| {
             self.components
                 .iter()
                 .filter(|one| one.signal == signal)
@@ -77,7 +78,7 @@ impl OmnibusResult {
         };
         let signals = self.components.iter().map(|one| one.signal);
         signals
-            .max_by(|&one, &other| evidence(one).total_cmp(&evidence(other)))
+            .max_by(|&one, &other| contribution(one).total_cmp(&contribution(other)))
             .unwrap_or(Signal::Predictive)
     }
 }

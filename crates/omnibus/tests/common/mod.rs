@@ -2,29 +2,14 @@
 
 #![allow(dead_code, reason = "each test program takes only some")]
 
-use ratiomics_core::{CountTable, Factor, Outcome, Seed, Variable};
+use ratiomics_core::{Choice, CountTable, Factor, Outcome, Seed, Variable};
 use ratiomics_omnibus::*;
 use ratiomics_permute::Plan;
-use ratiomics_rftest::{ForestOptions, Options};
-use ratiomics_score::Test;
-use ratiomics_simulate::Simulated;
+use ratiomics_simulate::roles;
 
 /// All ten methods, with small forests.
 pub fn methods() -> [Method; 10] {
-    let forest = ForestOptions { trees: 10, ..Default::default() };
-    let distance = |test| Method::Distance(test, Distance::Aitchison);
-    [
-        Method::Omnibus { forest },
-        Method::SelEnergy(Default::default()),
-        Method::Forest(Options { forest, ..Default::default() }),
-        distance(DistanceTest::Permanova),
-        distance(DistanceTest::Anosim),
-        distance(DistanceTest::Energy),
-        distance(DistanceTest::Permdisp),
-        Method::Score(Test::Mirkat),
-        Method::Score(Test::Mispu),
-        Method::Score(Test::Omiat),
-    ]
+    std::array::from_fn(|place| Method::from(MethodName::ALL[place]).with_trees(10))
 }
 
 pub fn settings(permutations: usize, seed: Seed) -> Settings<'static> {
@@ -40,10 +25,8 @@ pub fn labelled(table: CountTable, labels: impl IntoIterator<Item: ToString>) ->
     Study::new(table, groups(labels)).unwrap()
 }
 
-pub fn study_of(data: Simulated) -> Study {
-    let study = Study::new(data.table, Outcome::new(data.outcome).unwrap()).unwrap();
-    let study = study.with_strata(data.strata).unwrap().with_subjects(data.subjects).unwrap();
-    study.with_covariates(data.covariates).unwrap().with_tree(data.tree).unwrap()
+pub fn study_of(data: dataset::Dataset) -> Study {
+    Study::from_dataset(&data, &roles(&data)).unwrap()
 }
 
 /// A ladder-shaped tree of a table's features, whose branches are a few times `unit` long.

@@ -1,16 +1,15 @@
 //! Null outcomes that keep the outcome's relation to the covariates, and nothing else.
 
 mod bernoulli;
-mod regression;
 
 use rand::seq::SliceRandom;
 use ratiomics_core::{
     Covariates, DataError, Design, Generator, Matrix, Outcome, Partition, Relabelling, Variable,
     summary,
 };
+use ratiomics_model::{Fit, ModelMatrix};
 
 use self::bernoulli::ConditionalBernoulli;
-pub use self::regression::{Fit, Regressors};
 use crate::PermuteError;
 use crate::design::stratum_profile;
 
@@ -40,7 +39,7 @@ pub struct NullModel {
     /// One sample of each unit.
     representatives: Vec<usize>,
     /// One row for each unit.
-    regressors: Regressors,
+    matrix: ModelMatrix<'static>,
     /// The stratum of each sample.
     pub(crate) sample_strata: Partition,
     /// The units of each stratum.
@@ -79,7 +78,7 @@ impl NullModel {
         let (values, is_binary) = match &outcome {
             Variable::Continuous(values) => (values.clone(), false),
             Variable::Categorical(factor) if factor.levels().len() == 2 => {
-                (factor.partition().parts().iter().map(|&part| part.into()).collect(), true)
+                (factor.partition().codes().iter().map(|&part| part.into()).collect(), true)
             }
             Variable::Categorical(factor) => {
                 return Err(PermuteError::TooManyGroups(factor.levels().len()));
@@ -89,18 +88,17 @@ impl NullModel {
             return Err(PermuteError::NothingToExchange);
         }
 
-        let (regressors, fit, degree) =
-            richest_fit(&covariates, &strata, &values, is_binary, terms)?;
+        let (matrix, fit, degree) = richest_fit(&covariates, &strata, &values, is_binary, terms)?;
         let moved =
             |unit: usize| if is_binary { values[unit] } else { values[unit] - fit.fitted[unit] };
         Ok(Self {
-            moved: units.parts().iter().map(|&unit| moved(unit as usize)).collect(),
-            cases: is_binary.then(|| case_draws(&regressors, &fit, &strata, &values)),
+            moved: units.codes().iter().map(|&unit| moved(unit as usize)).collect(),
+            cases: is_binary.then(|| case_draws(&fit, &strata, &values)),
             strata: strata.members(),
             sample_strata,
             units,
             representatives,
-            regressors,
+            matrix,
             degree,
         })
     }
@@ -129,33 +127,31 @@ impl NullModel {
             .map(|&sample| self.moved[relabelling.sources[sample] as usize]);
         let drawn = Vec::from_iter(drawn);
         let fit = if self.is_binary() {
-            self.regressors.logistic(&drawn)
+            self.matrix.logistic(&drawn)
         } else {
-            self.regressors.linear(&drawn)
+            self.matrix.linear(&drawn)
         };
         let residual = |&unit: &u32| drawn[unit as usize] - fit.fitted[unit as usize];
-        let mut residuals = Vec::from_iter(self.units.parts().iter().map(residual));
+        let mut residuals = Vec::from_iter(self.units.codes().iter().map(residual));
         summary::standardise(&mut residuals);
         residuals
     }
 
-    /// The model's columns, with one row for each sample.
-    pub fn regressors(&self) -> Regressors {
-        self.regressors
-            .select(&Vec::from_iter(self.units.parts().iter().map(|&unit| unit as usize)))
+    /// The number of independent units: the subjects, or else the samples.
+    pub fn unit_count(&self) -> usize {
+        self.representatives.len()
     }
 
-    /// Takes the part that the covariates and strata explain out of each column. The means stay.
+    /// Takes what the covariates and strata explain out of each column. The means stay.
     pub fn adjust(&self, values: &Matrix) -> Result<Matrix, DataError> {
         DataError::check_shape("samples", self.sample_count(), values.row_count())?;
-        let regressors = self.regressors();
+        let units = Vec::from_iter(self.units.codes().iter().map(|&unit| unit as usize));
+        let matrix = self.matrix.select(&units);
         let adjusted = values.transposed().map_rows(values.row_count(), |column, adjusted| {
-            let (fitted, mean) = (regressors.linear(column).fitted, summary::mean(column));
-            adjusted
-                .iter_mut()
-                .zip(column)
-                .zip(fitted)
-                .for_each(|((new, old), fit)| *new = old - fit + mean);
+            adjusted.copy_from_slice(column);
+            matrix.residualise(adjusted);
+            let mean = summary::mean(column);
+            adjusted.iter_mut().for_each(|residual| *residual += mean);
         });
         Ok(adjusted.transposed())
     }
@@ -180,12 +176,12 @@ fn richest_fit(
     values: &[f64],
     is_binary: bool,
     terms: Terms,
-) -> Result<(Regressors, Fit, usize), PermuteError> {
+) -> Result<(ModelMatrix<'static>, Fit, usize), PermuteError> {
     let degrees = if terms == Terms::Cubic { 3 } else { 1 };
     for degree in (1..=degrees).rev() {
-        let regressors = Regressors::new(covariates, strata, degree)?;
+        let matrix = ModelMatrix::of_covariates(covariates, strata, degree)?.into_owned();
         let (units, columns) =
-            (values.len() + 1 - strata.part_count(), regressors.column_count() + 1);
+            (values.len() + 1 - strata.level_count(), matrix.columns().len() + 1);
         if degree > 1 && units < UNITS_PER_COLUMN * columns {
             continue;
         }
@@ -195,21 +191,16 @@ fn richest_fit(
                 units: values.len(),
             });
         }
-        let fit = if is_binary { regressors.logistic(values) } else { regressors.linear(values) };
+        let fit = if is_binary { matrix.logistic(values) } else { matrix.linear(values) };
         let unexplained = if is_binary { 1e-4 } else { 1e-20 * summary::sum_of_squares(values) };
         if fit.deviance > unexplained {
-            return Ok((regressors, fit, degree));
+            return Ok((matrix, fit, degree));
         }
     }
     Err(PermuteError::Separation)
 }
 
-fn case_draws(
-    regressors: &Regressors,
-    fit: &Fit,
-    strata: &Partition,
-    values: &[f64],
-) -> Vec<ConditionalBernoulli> {
+fn case_draws(fit: &Fit, strata: &Partition, values: &[f64]) -> Vec<ConditionalBernoulli> {
     let cases = strata.sums(values.iter().copied());
     // An intercept for each stratum of m units inflates the slopes by about m / (m − 1): twofold
     // in matched pairs.
@@ -220,11 +211,10 @@ fn case_draws(
         .filter(|&(&size, &cases)| 0.0 < cases && cases < size as f64);
     let shrinkage =
         1.0 - mixed.clone().count() as f64 / mixed.map(|(&size, _)| size as f64).sum::<f64>();
-    let shrinkage = if strata.part_count() > 1 { shrinkage } else { 1.0 };
-    let effects = regressors.effects(&fit.slopes);
+    let shrinkage = if strata.level_count() > 1 { shrinkage } else { 1.0 };
     let draw = |(units, cases): (Vec<usize>, f64)| {
         ConditionalBernoulli::new(
-            &Vec::from_iter(units.iter().map(|&unit| shrinkage * effects[unit])),
+            &Vec::from_iter(units.iter().map(|&unit| shrinkage * fit.linear_predictor[unit])),
             cases as usize,
         )
     };
@@ -253,6 +243,6 @@ impl Design for NullModel {
             }
             units.iter().zip(donors).for_each(|(&unit, donor)| sources[unit] = donor as u32);
         }
-        self.units.parts().iter().map(|&unit| sources[unit as usize]).collect()
+        self.units.codes().iter().map(|&unit| sources[unit as usize]).collect()
     }
 }

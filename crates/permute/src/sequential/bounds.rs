@@ -1,6 +1,6 @@
 use ratiomics_core::summary;
 
-use super::Sequential;
+use super::rows::Sequential;
 use crate::PermuteError;
 use crate::p_value::Ties;
 
@@ -14,13 +14,13 @@ pub(super) struct Bounds {
     open_weight: f64,
     /// The least and the most that the open columns can add to the observed sum.
     observed: (f64, f64),
-    /// The open part that can add most, and how much.
+    /// The open component that can add most, and how much.
     pub most_uncertain: (usize, f64),
 }
 
 impl Bounds {
-    pub fn new(parts: &[Sequential], weights: &[f64]) -> Result<Self, PermuteError> {
-        let (rows, mut weights) = (parts[0].rows, weights.iter());
+    pub fn new(components: &[Sequential], weights: &[f64]) -> Result<Self, PermuteError> {
+        let (rows, mut weights) = (components[0].rows, weights.iter());
         let mut bounds = Self {
             known: vec![0.0; rows],
             dominates: vec![true; rows],
@@ -29,16 +29,17 @@ impl Bounds {
             observed: (0.0, 0.0),
             most_uncertain: (0, -1.0),
         };
-        for (place, part) in parts.iter().enumerate() {
-            let columns = (0..part.width).zip(weights.by_ref());
-            if part.is_open() {
-                let most = columns.map(|(column, &weight)| bounds.open(part, column, weight)).sum();
+        for (place, component) in components.iter().enumerate() {
+            let columns = (0..component.width).zip(weights.by_ref());
+            if component.is_open() {
+                let most =
+                    columns.map(|(column, &weight)| bounds.open(component, column, weight)).sum();
                 if most > bounds.most_uncertain.1 {
                     bounds.most_uncertain = (place, most);
                 }
                 continue;
             }
-            let null = part.so_far()?;
+            let null = component.so_far()?;
             for (column, weight) in columns {
                 let terms = null.row_p_values(column).into_iter().map(|p| weight / p);
                 bounds.known.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
@@ -48,14 +49,15 @@ impl Bounds {
     }
 
     /// Takes an open column into account, and returns the most that it can add to the observed sum.
-    fn open(&mut self, part: &Sequential, column: usize, weight: f64) -> f64 {
-        let seen = part.exceedances(column).chain(std::iter::repeat(false));
+    fn open(&mut self, component: &Sequential, column: usize, weight: f64) -> f64 {
+        let seen = component.exceedances(column).chain(std::iter::repeat(false));
         self.dominates.iter_mut().zip(seen).for_each(|(dominates, seen)| *dominates &= seen);
-        let best_rank = part.exceedances(column).filter(|&exceeds| exceeds).count().max(1);
-        let most = weight * part.rows as f64 / best_rank as f64;
-        let ties = Ties::of(part.column(column));
-        let below = part.column(column).filter(|&x| x < ties.floor(part.values[column])).count();
-        self.observed.0 += weight * part.rows as f64 / (part.rows - below) as f64;
+        let best_rank = component.exceedances(column).filter(|&exceeds| exceeds).count().max(1);
+        let most = weight * component.rows as f64 / best_rank as f64;
+        let ties = Ties::of(component.column(column));
+        let below =
+            component.column(column).filter(|&x| x < ties.floor(component.values[column])).count();
+        self.observed.0 += weight * component.rows as f64 / (component.rows - below) as f64;
         self.observed.1 += most;
         self.open_columns += 1;
         self.open_weight += weight;

@@ -47,7 +47,7 @@ impl Permutations<'_> {
             let both = [&levels[first].1[..], &levels[second].1].concat();
             let groups = groups.partition().select(&both);
             let subjects = subjects.select(&both);
-            let units = Partition::new(subjects.parts().iter().zip(groups.parts()));
+            let units = Partition::new(subjects.codes().iter().zip(groups.codes()));
             let clr = logs::log_ratios(&matched(reads.select_rows(&both), &groups, &units, seed)?);
             let contrast = Contrast::new(Matrix::from_fn(both.len(), columns.len(), |i, j| {
                 clr[(i, columns[j])] - origin.map_or(0.0, |origin| clr[(i, origin)])
@@ -57,8 +57,8 @@ impl Permutations<'_> {
             let (unit_groups, unit_subjects) = (groups.select(&leaders), subjects.select(&leaders));
             let design = Exchangeable::new(&unit_groups, None, Some(&unit_subjects))?;
             let statistics = |sources: &[u32]| {
-                let group = |unit: u32| unit_groups.parts()[sources[unit as usize] as usize];
-                contrast.statistics(|sample| group(units.parts()[sample]) == 0)
+                let group = |unit: u32| unit_groups.codes()[sources[unit as usize] as usize];
+                contrast.statistics(|sample| group(units.codes()[sample]) == 0)
             };
             observed.extend(statistics(&Vec::from_iter(0..leaders.len() as u32)));
             let shape = (permutations, columns.len());

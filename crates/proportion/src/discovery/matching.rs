@@ -1,7 +1,7 @@
 //! Giving two groups the same counting noise, which would otherwise weaken ρ more in one of them.
 
 use ratiomics_core::{CountTable, Matrix, Partition, Seed, summary};
-use ratiomics_transform::{matched_depths, thin};
+use ratiomics_transform::{matched_depths, rarefy_each};
 
 use super::logs::log_reads;
 use crate::ProportionError;
@@ -22,7 +22,8 @@ pub(super) fn matched(
 ) -> Result<Matrix, ProportionError> {
     // Just off a half, where the ratios of small counts fall and the table's unit would decide.
     let table = CountTable::with_numbered_ids(reads.map(|reads| (reads + 0.500_123).floor()))?;
-    let table = thin(&table, &matched_depths(&table.depths(), groups)?, seed.purpose("depths"))?;
+    let table =
+        rarefy_each(&table, &matched_depths(&table.depths(), groups)?, seed.purpose("depths"))?;
 
     let (mut reads, members) = (table.values().transposed(), groups.members());
     let units = Vec::from_iter(members.iter().map(|members| units.select(members)));
@@ -56,7 +57,7 @@ fn lower_to(
     for round in 0..ROUNDS {
         let present = row.occurrences().iter().sum::<usize>().max(1) as f64 / higher.len() as f64;
         let kept = ((goal - level(row.values().values())) / present).exp();
-        row = thin(&row, &[(kept * row.depths()[0]).round() as u64], seed.child(round))?;
+        row = rarefy_each(&row, &[(kept * row.depths()[0]).round() as u64], seed.child(round))?;
     }
     higher.iter().zip(row.values().values()).for_each(|(&sample, &kept)| reads[sample] = kept);
     Ok(())

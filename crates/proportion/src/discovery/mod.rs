@@ -81,7 +81,7 @@ impl Sorted {
 }
 
 fn check_subjects(subjects: &Partition) -> Result<(), ProportionError> {
-    match subjects.part_count() {
+    match subjects.level_count() {
         count @ ..LEAST_SAMPLES => Err(ProportionError::TooFewSubjects(count)),
         _ => Ok(()),
     }

@@ -40,7 +40,7 @@ impl Series {
         }
         Self {
             values: means.transposed(),
-            subject_count: subjects.part_count(),
+            subject_count: subjects.level_count(),
             layers: layers.into_iter().map(|(subjects, _)| subjects).collect(),
         }
     }
@@ -78,10 +78,11 @@ fn drift_order(deviations: &Matrix) -> Vec<usize> {
     }
     let furthest_from = |origin: &[f64]| {
         let distance = |row: &[f64]| row.iter().zip(origin).map(|(x, y)| (x - y).powi(2)).sum();
-        deviations.row(summary::falling_order(&Vec::from_iter(deviations.rows().map(distance)))[0])
+        deviations
+            .row(summary::argsort_descending(&Vec::from_iter(deviations.rows().map(distance)))[0])
     };
     let first = furthest_from(&vec![0.0; deviations.column_count()]);
     let last = furthest_from(first);
     let along = |row| summary::dot(row, last) - summary::dot(row, first);
-    summary::rising_order(&Vec::from_iter(deviations.rows().map(along)))
+    summary::argsort(&Vec::from_iter(deviations.rows().map(along)))
 }

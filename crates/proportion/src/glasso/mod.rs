@@ -1,9 +1,11 @@
 //! The graphical lasso (Friedman, Hastie and Tibshirani 2008), by block coordinate descent.
 
+mod fit;
 mod solver;
 
-use ratiomics_core::{DataError, Matrix, pairs, summary};
+use ratiomics_core::{DataError, Matrix, summary};
 
+pub use self::fit::{GlassoFit, extended_bic};
 use self::solver::Solver;
 use crate::{ProportionError, symmetric};
 
@@ -38,11 +40,6 @@ pub fn penalty_path(
     (0..count).map(|step| Penalty::new(largest * share(step))).collect()
 }
 
-/// The extended BIC of a graph (Foygel and Drton 2010) with γ = 0.1. Smaller is better.
-pub fn extended_bic(log_likelihood: f64, edges: usize, samples: usize, variables: usize) -> f64 {
-    -2.0 * log_likelihood + edges as f64 * ((samples as f64).ln() + 0.4 * (variables as f64).ln())
-}
-
 /// Finds the precision matrix Θ that maximises ln det Θ − tr(SΘ) − λ‖Θ‖₁.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct GraphicalLasso {
@@ -56,30 +53,6 @@ pub struct GraphicalLasso {
 impl Default for GraphicalLasso {
     fn default() -> Self {
         Self { penalises_diagonal: false, tolerance: 1e-6 }
-    }
-}
-
-/// A converged graphical lasso.
-#[derive(Clone, Debug, PartialEq)]
-pub struct GlassoFit {
-    /// Θ, with exact zeros.
-    pub precision: Matrix,
-    /// The inverse of Θ.
-    pub covariance: Matrix,
-    log_determinant: f64,
-}
-
-impl GlassoFit {
-    /// The number of pairs with a non-zero entry of Θ.
-    pub fn edge_count(&self) -> usize {
-        pairs::all(self.precision.row_count()).filter(|&pair| self.precision[pair] != 0.0).count()
-    }
-
-    /// The [`extended_bic`] for normal samples with this covariance.
-    pub fn extended_bic(&self, sample_covariance: &Matrix, samples: usize) -> f64 {
-        let misfit = summary::dot(sample_covariance.values(), self.precision.values());
-        let log_likelihood = samples as f64 / 2.0 * (self.log_determinant - misfit);
-        extended_bic(log_likelihood, self.edge_count(), samples, self.precision.row_count())
     }
 }
 

@@ -5,7 +5,7 @@ use faer::{Col, Side};
 use fearless_simd::dispatch;
 use ratiomics_core::{Matrix, pairs, simd, summary};
 
-use super::GlassoFit;
+use super::fit::GlassoFit;
 use crate::{ProportionError, symmetric};
 
 const MOST_SWEEPS: usize = 2000;

@@ -9,8 +9,8 @@ use self::em::{Em, Moments};
 use crate::error::check_cancelled;
 use crate::features::check_table;
 use crate::{
-    Covariance, Evidence, GlassoFit, GraphicalLasso, Penalty, ProportionError, Scale, extended_bic,
-    penalty_path, symmetric,
+    Covariance, GlassoFit, GraphicalLasso, Penalty, ProportionError, Scale, UnshrunkEstimate,
+    extended_bic, penalty_path, symmetric,
 };
 
 const TOLERANCE: f64 = 5e-4;
@@ -107,7 +107,7 @@ pub(crate) fn fit_variational(
     shrinkage: Shrinkage,
     scale: Scale,
     progress: &dyn Progress,
-) -> Result<(Covariance, ModelFit, Evidence), ProportionError> {
+) -> Result<(Covariance, ModelFit, UnshrunkEstimate), ProportionError> {
     let counts = check_counts(table)?;
     let (samples, parts) = (counts.row_count() as f64, counts.column_count());
     // As if there were D more samples of independent features. That keeps the prior well
@@ -146,7 +146,7 @@ pub(crate) fn fit_variational(
 ///
 /// Were a feature measured with noise of variance v, its posterior would have s = 1/(K + 1/v) and
 /// the measurement would be m + v K(m − μ).
-fn evidence(table: &CountTable, em: &Em) -> Result<Evidence, ProportionError> {
+fn evidence(table: &CountTable, em: &Em) -> Result<UnshrunkEstimate, ProportionError> {
     let own_precisions = symmetric::diagonal(&em.prior.precision);
     let noise = Vec::from_iter(
         em.posterior
@@ -158,7 +158,7 @@ fn evidence(table: &CountTable, em: &Em) -> Result<Evidence, ProportionError> {
     let mut means = em.posterior.means();
     means.centre_columns();
     let pulls = means.times(em.prior.precision.view());
-    Evidence::new(
+    UnshrunkEstimate::new(
         table,
         &Matrix::from_fn(means.row_count(), means.column_count(), |i, j| {
             means[(i, j)] + noise[j] * pulls[(i, j)]

@@ -10,12 +10,10 @@ use ratiomics_core::{DataError, Partition, pairs, simd};
 use ratiomics_transform::Composition;
 
 use self::order::SortedRatios;
-use self::scan::Scan;
+use self::scan::{COMPONENTS, Scan};
 use self::screen::CutScreen;
 use crate::SelectError;
 use crate::discretise::Entropy;
-
-const COMPONENTS: usize = 5;
 
 /// z-scores need every ratio's components before any can be scored. Up to this many bytes of them
 /// are kept meanwhile; the rest are computed twice.
@@ -94,7 +92,7 @@ impl Dcv {
 
     /// The components of every ratio for two groups, in [condensed order](pairs).
     pub fn components(&self, groups: &Partition) -> Result<Vec<Components>, SelectError> {
-        DataError::check_shape("groups", 2, groups.part_count())?;
+        DataError::check_shape("groups", 2, groups.level_count())?;
         self.check(groups)?;
         let labellings = std::slice::from_ref(groups);
         let mut scan = Scan::new(labellings, &self.entropy, &mut CutScreen::default());
@@ -130,7 +128,7 @@ impl Dcv {
                 self.sum_z_scores(simd, &mut scan, kept, &scales, scores);
             });
             for (scores, groups) in scores.iter_mut().zip(labellings) {
-                let comparisons = pairs::count(groups.part_count());
+                let comparisons = pairs::count(groups.level_count());
                 if comparisons > 1 {
                     scores.iter_mut().for_each(|score| *score /= comparisons as f32);
                 }

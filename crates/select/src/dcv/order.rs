@@ -50,7 +50,7 @@ impl SortedRatio<'_> {
 
 impl SortedRatios {
     pub fn new(composition: &Composition) -> Result<Self, SelectError> {
-        let (samples, features) = (composition.sample_count(), composition.part_count());
+        let (samples, features) = (composition.sample_count(), composition.feature_count());
         if !(2..=MOST_SAMPLES).contains(&samples) {
             return Err(SelectError::SampleCount { samples, most: MOST_SAMPLES });
         }

@@ -8,10 +8,12 @@ use fearless_simd::{f32x16, prelude::*};
 use ratiomics_core::simd::Lanes;
 use ratiomics_core::{Partition, pairs};
 
-use super::COMPONENTS;
 use super::order::{Place, SortedRatio};
 use super::screen::CutScreen;
 use crate::discretise::Entropy;
+
+/// The number of statistics that make up a score.
+pub(super) const COMPONENTS: usize = 5;
 
 /// Variation within groups below this share of the raw sum of squares is rounding.
 const RESOLUTION: f32 = 1e-5;
@@ -63,10 +65,10 @@ impl<'a> Scan<'a> {
         let labelling = |lane: usize| &labellings[lane.min(labellings.len() - 1)];
         let size = |group: usize, lane| labelling(lane).sizes().get(group).map_or(0, |&n| n as u32);
         let samples = labelling(0).sample_count();
-        let group_count = labellings.iter().map(Partition::part_count).max().unwrap_or(0);
+        let group_count = labellings.iter().map(Partition::level_count).max().unwrap_or(0);
 
         let group = |group: usize| {
-            let belongs = |sample, lane| labelling(lane).parts()[sample] == group as u32;
+            let belongs = |sample, lane| labelling(lane).codes()[sample] == group as u32;
             Group {
                 members: (0..samples)
                     .map(|i| Lanes::from_fn(|lane| belongs(i, lane).into()))

@@ -44,7 +44,7 @@ fn plain_table(composition: &Composition, one: &[usize], other: &[usize]) -> Mat
 
 fn plain_scores(composition: &Composition, groups: &Partition) -> Vec<f64> {
     let members = groups.members();
-    let mut scores = vec![0.0; pairs::count(composition.part_count())];
+    let mut scores = vec![0.0; pairs::count(composition.feature_count())];
     for (one, other) in pairs::all(members.len()) {
         let table = plain_table(composition, &members[one], &members[other]);
         for component in 0..COMPONENTS {

@@ -1,11 +1,13 @@
 //! The logistic lasso, with the defaults of R's glmnet.
 
+mod fit;
 mod solver;
 
 use ratiomics_core::{DataError, Fold, Matrix, Partition, Seed, Selector, folds, summary};
 use rayon::prelude::*;
 
-use self::solver::{Solver, logistic};
+pub use self::fit::LassoFit;
+use self::solver::Solver;
 use crate::SelectError;
 
 const PATH_LENGTH: usize = 100;
@@ -25,27 +27,6 @@ pub struct Lasso {
 impl Default for Lasso {
     fn default() -> Self {
         Self { folds: 10 }
-    }
-}
-
-/// The log-odds of the second class at one penalty, on the features' own scales.
-#[derive(Clone, Debug, PartialEq)]
-pub struct LassoFit {
-    /// λ.
-    pub penalty: f64,
-    /// The intercept, which is not penalised.
-    pub intercept: f64,
-    /// Each feature whose coefficient is not 0, in rising order, with that coefficient.
-    pub coefficients: Vec<(usize, f64)>,
-}
-
-impl LassoFit {
-    /// The probability of the second class, given a value for every feature.
-    pub fn probability(&self, values: &[f64]) -> f64 {
-        logistic(
-            self.intercept
-                + self.coefficients.iter().map(|&(j, slope)| slope * values[j]).sum::<f64>(),
-        )
     }
 }
 
@@ -102,7 +83,7 @@ impl Lasso {
             folds.par_iter().map(losses).collect::<Result<_, SelectError>>()?;
         let totals =
             Vec::from_iter((0..path.len()).map(|step| losses.iter().map(|fold| fold[step]).sum()));
-        Ok(path.swap_remove(summary::rising_order(&totals)[0]))
+        Ok(path.swap_remove(summary::argsort(&totals)[0]))
     }
 }
 
@@ -126,7 +107,7 @@ impl Selector for Lasso {
 
 fn outcomes(values: &Matrix, classes: &Partition) -> Result<Vec<f64>, DataError> {
     DataError::check_shape("class labels", values.row_count(), classes.sample_count())?;
-    DataError::check_shape("classes", 2, classes.part_count())?;
+    DataError::check_shape("classes", 2, classes.level_count())?;
     values.check_finite()?;
-    Ok(classes.parts().iter().map(|&class| class.into()).collect())
+    Ok(classes.codes().iter().map(|&class| class.into()).collect())
 }

@@ -2,7 +2,7 @@
 
 use ratiomics_core::{Matrix, summary};
 
-use super::LassoFit;
+use super::fit::{LassoFit, logistic};
 use crate::SelectError;
 
 /// Along a path, a solve ends when no step would lower the objective by about this much.
@@ -10,10 +10,6 @@ const PATH_TOLERANCE: f64 = 1e-7;
 const MOST_SWEEPS: usize = 1_000_000;
 /// Keeps a Newton step finite where the classes are separated.
 const LEAST_WEIGHT: f64 = 1e-5;
-
-pub fn logistic(log_odds: f64) -> f64 {
-    (1.0 + (-log_odds).exp()).recip()
-}
 
 /// A lasso problem with its latest solution, from which the next solve starts.
 pub struct Solver {

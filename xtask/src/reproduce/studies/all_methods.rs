@@ -5,9 +5,9 @@ use ratiomics_simulate::{
     Hypothesis, Lineages, Resampling, Signal, Synthetic, SyntheticKind, Taxa,
 };
 
+use super::decisions::{decisions, settings};
 use super::rftest::draw;
 use super::selenergy::DESIGNS;
-use super::verdicts::{settings, verdicts};
 use crate::data::{self, study_of};
 use crate::reproduce::lab::{Lab, Replicate, column};
 use crate::reproduce::report::{Report, Value};
@@ -17,7 +17,7 @@ type Draw<'a> = &'a (dyn Fn(Replicate) -> Result<(Study, Settings<'static>)> + S
 /// Two groups throughout, since SelEnergyPerm and three of its competitors take nothing else.
 pub fn all_methods(lab: &Lab) -> Result<Report> {
     let mut report = Report::new(&["paper", "scenario"], &["power"]);
-    let all = Vec::from_iter(data::methods(Default::default()).into_iter().map(|(name, _)| name));
+    let all = Vec::from_iter(data::methods().into_iter().map(|(name, _)| name));
     let add = |report: &mut Report, place: [&str; 2], draw: Draw| {
         let records = lab.replicates(
             &format!("all-methods/{}", place.join("/")),
@@ -26,7 +26,7 @@ pub fn all_methods(lab: &Lab) -> Result<Report> {
                 let (study, settings) = draw(one)?;
                 let applicable =
                     all.iter().copied().filter(|&name| name != "mispu" || study.tree().is_some());
-                verdicts(&study, &Vec::from_iter(applicable), &settings)
+                decisions(&study, &Vec::from_iter(applicable), &settings)
             },
         )?;
         for (method, own) in all

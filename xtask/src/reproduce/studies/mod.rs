@@ -1,14 +1,14 @@
 //! The studies, paper by paper.
 
 mod all_methods;
+mod decisions;
 mod proportion;
 mod rftest;
 mod selenergy;
-mod verdicts;
 
 use anyhow::Result;
 
-pub use self::verdicts::LEVEL;
+pub use self::decisions::LEVEL;
 use super::lab::Lab;
 use super::report::Report;
 

@@ -3,12 +3,12 @@
 use std::path::Path;
 
 use ratiomics_core::{DataError, Matrix};
+use ratiomics_dataset::{Axis, DataProblem, Metadata, RawTable, Taxonomy, Values, VariableKind};
 
 use super::file::File;
+use crate::error::origin;
 use crate::formats::matrix_market::with_genes_only;
-use crate::raw::RawTable;
-use crate::values::Values;
-use crate::{Axis, Metadata, Part, Problem, ReadOptions, Taxonomy, VariableKind};
+use crate::{Part, Problem, ReadOptions};
 
 /// HDF5 stores a name with slashes as nested groups, which can also be made to contain themselves.
 const MOST_SLASHES: usize = 3;
@@ -39,7 +39,7 @@ pub fn read(
     if let Some((_, kinds)) = var.iter().find(|(name, _)| name == "feature_types") {
         table = with_genes_only(table, &[], kinds, notes);
     }
-    table.metadata = Metadata::embedded(path, &table.rows, frame(file, "obs"));
+    table.metadata = Metadata::embedded(&origin(path), &table.rows, frame(file, "obs"));
     if let Some(metadata) = &mut table.metadata {
         // Clusters and batches are often numbered.
         let has_categories = |name: &String| {
@@ -47,8 +47,11 @@ pub fn read(
                 .iter()
                 .any(|place| file.is_dataset(place))
         };
-        let kind = |name| has_categories(name).then_some(VariableKind::Categorical);
-        metadata.kinds = metadata.columns().iter().map(kind).collect();
+        for column in 0..metadata.columns().len() {
+            if has_categories(&metadata.columns()[column]) {
+                metadata.declare(column, VariableKind::Categorical);
+            }
+        }
     }
     Ok(table)
 }
@@ -64,7 +67,7 @@ fn find_counts<'a>(
         ["X", "counts", "raw_counts", "raw"].map(|name| layers.iter().find(|layer| *layer == name));
     for layer in usual.into_iter().flatten() {
         match read_layer(file, layer) {
-            Ok(table) if table.values.census().holds_counts => {
+            Ok(table) if table.values.totals().holds_counts => {
                 notes.extend(
                     (layer != "X").then(|| {
                         format!("X does not hold counts, so they were taken from {layer:?}")
@@ -73,11 +76,11 @@ fn find_counts<'a>(
                 return Ok((layer, table));
             }
             Ok(_)
-            | Err(
-                Problem::NegativeCount { .. }
-                | Problem::MissingCount { .. }
-                | Problem::NotACount { .. },
-            ) => {}
+            | Err(Problem::Data(
+                DataProblem::NegativeCount { .. }
+                | DataProblem::MissingCount { .. }
+                | DataProblem::NotACount { .. },
+            )) => {}
             Err(problem) => return Err(problem),
         }
     }
@@ -111,7 +114,7 @@ fn read_layer(file: &File, layer: &str) -> Result<RawTable, Problem> {
             Values::Dense(Matrix::new(rows, columns, file.numbers(&name)?)?)
         }
     };
-    RawTable::checked(samples, features, values, Axis::Rows)
+    Ok(RawTable::checked(samples, features, values, Axis::Rows)?)
 }
 
 fn index_name(file: &File, frame: &str) -> String {

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use ratiomics_dataset::Values;
 use rust_hdf5::{DatatypeMessage, H5Dataset, H5File, H5Group, Hdf5Error};
 
 use crate::Problem;
 use crate::limits::most_unpacked;
-use crate::values::Values;
 
 impl From<Hdf5Error> for Problem {
     fn from(error: Hdf5Error) -> Self {
@@ -126,6 +126,9 @@ impl File {
         let places = (0..)
             .zip(starts.windows(2))
             .flat_map(|(row, span)| (span[0]..span[1]).map(move |place| (row, place as usize)));
-        Values::sparse(shape, places.map(|(row, place)| (row, columns[place] as u64, data[place])))
+        Ok(Values::sparse(
+            shape,
+            places.map(|(row, place)| (row, columns[place] as u64, data[place])),
+        )?)
     }
 }

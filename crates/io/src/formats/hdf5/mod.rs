@@ -5,10 +5,12 @@ mod file;
 
 use std::path::Path;
 
+use ratiomics_dataset::{Axis, Metadata, RawTable, Taxonomy};
+
 use self::file::File;
 use super::matrix_market::with_genes_only;
-use crate::raw::RawTable;
-use crate::{Axis, Metadata, Problem, ReadOptions, Taxonomy};
+use crate::error::origin;
+use crate::{Problem, ReadOptions};
 
 /// Reads the file at `on_disk`, which is or came out of the user's `path`.
 pub fn read(
@@ -51,8 +53,11 @@ fn biom(file: &File, path: &Path) -> Result<RawTable, Problem> {
 
     table.taxonomy =
         Taxonomy::from_fields(&table.rows, &biom_fields(file, "observation", table.rows.len()));
-    table.metadata =
-        Metadata::embedded(path, &table.columns, biom_fields(file, "sample", table.columns.len()));
+    table.metadata = Metadata::embedded(
+        &origin(path),
+        &table.columns,
+        biom_fields(file, "sample", table.columns.len()),
+    );
     Ok(table)
 }
 

@@ -4,7 +4,7 @@ use ratiomics_proportion::{Covariance, Scale, counting_bias};
 use ratiomics_simulate::LogitNormal;
 use ratiomics_transform::Composition;
 
-use super::fit;
+use super::estimators::fit;
 use crate::reproduce::lab::Lab;
 use crate::reproduce::report::{Report, Value};
 

@@ -8,7 +8,7 @@ use ratiomics_proportion::Scale;
 use ratiomics_report::{Mark, Panel, Series};
 use ratiomics_transform::{Prevalence, Prior, ZeroReplacement};
 
-use super::{ESTIMATORS, LIGHT_PENALTY, fit};
+use super::estimators::{ESTIMATORS, LIGHT_PENALTY, fit};
 use crate::data;
 use crate::reproduce::lab::Lab;
 use crate::reproduce::published::Sheet;
@@ -246,8 +246,7 @@ impl Rho {
     /// The pairs that are furthest from 0, and not 0.
     fn top(&self, count: usize) -> impl Iterator<Item = (f64, [&str; 2])> {
         let pairs = Vec::from_iter(pairs::all(self.features.len()));
-        let order =
-            summary::rising_order(&Vec::from_iter(self.values.iter().map(|value| -value.abs())));
+        let order = summary::argsort(&Vec::from_iter(self.values.iter().map(|value| -value.abs())));
         let describe = move |place: usize| {
             (
                 self.values[place],

@@ -5,7 +5,7 @@ use ratiomics_core::{Matrix, Scenario};
 use ratiomics_proportion::Scale;
 use ratiomics_simulate::{LogitNormal, Pattern};
 
-use super::fit;
+use super::estimators::fit;
 use crate::reproduce::lab::{Lab, Record, column};
 use crate::reproduce::report::{Report, Value};
 

@@ -11,8 +11,8 @@ use ratiomics_simulate::Pattern;
 use ratiomics_transform::most_abundant;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use super::super::verdicts::LEVEL;
-use super::ESTIMATORS;
+use super::super::decisions::LEVEL;
+use super::estimators::ESTIMATORS;
 use crate::data;
 use crate::origin::{DEPTH_DIVISORS, Draw, Origin, filter, g1_cells};
 use crate::reproduce::inputs::THROAT_MODEL;

@@ -6,14 +6,13 @@ use ratiomics_distance::Branches;
 use ratiomics_evaluate::wilcoxon;
 use ratiomics_forest::{Features, Forest, Response};
 use ratiomics_omnibus::{Method, Preparation, Settings, Study, rejects};
-use ratiomics_permute::null_distribution;
 use ratiomics_rftest::{ErrorRate, ForestStatistic, Options, Prepared};
 use ratiomics_simulate::{Resampling, Signal};
 use ratiomics_transform::Prevalence;
 
-use super::super::verdicts::LEVEL;
-use super::draw;
+use super::super::decisions::LEVEL;
 use super::power::{dense_signals, difference, effects, name};
+use super::setup::draw;
 use crate::reproduce::lab::{Lab, Record, column};
 use crate::reproduce::report::{Report, Value};
 
@@ -72,11 +71,11 @@ pub fn design(lab: &Lab) -> Result<Report> {
             };
 
             let default = run("default", &beside_shortcut)?;
-            let verdicts = |name| {
+            let decisions = |name| {
                 Vec::from_iter(column(&default, name).iter().map(|&p| f64::from(p <= LEVEL)))
             };
             let (baseline, mut others) =
-                (verdicts("p"), vec![("Wilcoxon shortcut", verdicts("wilcoxon"))]);
+                (decisions("p"), vec![("Wilcoxon shortcut", decisions("wilcoxon"))]);
             for (label, choice) in CHOICES {
                 others.push((
                     label,
@@ -136,11 +135,8 @@ fn beside_shortcut(study: &Study, settings: Settings) -> Result<Record> {
     let Preparation { study, hypothesis, .. } =
         Preparation::new(study, &Method::Forest(options), &settings)?;
     let prepared = Prepared::new(study.table(), study.tree(), &options)?;
-    let null = null_distribution(
-        &ForestStatistic::new(&prepared, &hypothesis, settings.plan.seed)?.steadied(),
-        &hypothesis,
-        &settings.plan,
-    )?;
+    let statistic = ForestStatistic::new(&prepared, settings.plan.seed).averaged();
+    let null = hypothesis.test_outcomes(statistic)?.run(&settings.plan)?;
     record.set("p", null.p_value(0).get());
 
     let classes = study.outcome().variable().partition();

@@ -1,10 +1,10 @@
 use anyhow::Result;
 use ratiomics_omnibus::{AnalysisError, Method, Preparation};
-use ratiomics_permute::{NullHypothesis, PermuteError, Terms};
+use ratiomics_permute::{PermuteError, Terms};
 use ratiomics_simulate::{Confounding, Resampling};
 
-use super::super::verdicts::LEVEL;
-use super::{OUTCOMES, draw};
+use super::super::decisions::LEVEL;
+use super::setup::{OUTCOMES, draw};
 use crate::reproduce::lab::{Lab, Record, Replicate, column};
 use crate::reproduce::report::{Report, Value};
 
@@ -41,7 +41,7 @@ pub fn level(lab: &Lab) -> Result<Report> {
     Ok(report)
 }
 
-/// The verdicts with the paper's covariate null and with ours. Without covariates they are one test.
+/// The decisions with the paper's covariate null and with ours. Without covariates they are one test.
 fn both_nulls(lab: &Lab, scenario: Resampling, replicate: Replicate) -> Result<Record> {
     let ((study, settings), method) =
         (draw(lab, scenario, replicate)?, Method::Forest(Default::default()));
@@ -53,8 +53,8 @@ fn both_nulls(lab: &Lab, scenario: Resampling, replicate: Replicate) -> Result<R
     };
     let mut rejects = preparation.rejects(&method, &settings.plan, LEVEL)?;
     record.set("forest", rejects);
-    if let NullHypothesis::Refitted(model) = preparation.study.hypothesis(Terms::Linear)? {
-        preparation.hypothesis = NullHypothesis::Unrefitted(model);
+    if preparation.study.covariates().is_some() {
+        preparation.hypothesis = preparation.study.hypothesis(Terms::Linear)?.unrefitted();
         rejects = preparation.rejects(&method, &settings.plan, LEVEL)?;
     }
     record.set("forest-published", rejects);

@@ -9,8 +9,8 @@ use ratiomics_evaluate::Interval;
 use ratiomics_omnibus::Study;
 use ratiomics_simulate::{Lineages, Resampling, Signal, Taxa};
 
-use super::super::verdicts::verdicts;
-use super::{METHODS, OUTCOMES, draw};
+use super::super::decisions::decisions;
+use super::setup::{METHODS, OUTCOMES, draw};
 use crate::reproduce::lab::{Lab, Record, column};
 use crate::reproduce::report::{Report, Value};
 
@@ -166,18 +166,18 @@ impl<'a> Grid<'a> {
             self.lab.pick(1, 100, 1000),
             |one| {
                 let (study, settings) = draw(self.lab, scenario, one)?;
-                let mut record = verdicts(&study, &METHODS, &settings)?;
+                let mut record = decisions(&study, &METHODS, &settings)?;
                 if let (Signal::Interaction(..), Variable::Continuous(values)) =
                     (scenario.signal, study.outcome().variable())
                 {
                     let ranks = Outcome::new(Variable::Continuous(summary::ranks(values)))?;
                     let ranked = Study::new(study.table().clone(), ranks)?
                         .with_tree(study.tree().cloned())?;
-                    let ranked = verdicts(&ranked, &GIVEN_RANKS, &settings)?;
+                    let ranked = decisions(&ranked, &GIVEN_RANKS, &settings)?;
                     for method in GIVEN_RANKS {
-                        ranked
-                            .get(method)
-                            .inspect(|&verdict| record.set(format!("{method}-on-ranks"), verdict));
+                        ranked.get(method).inspect(|&decision| {
+                            record.set(format!("{method}-on-ranks"), decision)
+                        });
                     }
                 }
                 Ok(record)

@@ -5,8 +5,8 @@ use ratiomics_core::{Covariates, Outcome};
 use ratiomics_io::Dataset;
 use ratiomics_omnibus::{Study, run};
 
-use super::super::verdicts::settings;
-use super::METHODS;
+use super::super::decisions::settings;
+use super::setup::METHODS;
 use crate::data;
 use crate::reproduce::lab::Lab;
 use crate::reproduce::report::{Report, Value};
@@ -60,7 +60,7 @@ fn ask(
             .with_tree(tree.clone())?;
         let question =
             covariate.map_or(outcome.into(), |covariate| format!("{outcome} given {covariate}"));
-        for (label, method) in data::methods(Default::default()) {
+        for (label, method) in data::methods() {
             let Some(place) = METHODS.iter().position(|&own| own == label) else { continue };
             if label == "mispu" && tree.is_none() {
                 report.skip(&format!("aMiSPU on {name} along {outcome}"), "tree.nwk");

@@ -3,13 +3,15 @@
 use anyhow::Result;
 use ratiomics_core::{Scenario, Seed};
 use ratiomics_evaluate::Confusion;
+use ratiomics_io::Dataset;
 use ratiomics_selenergy::Arm;
-use ratiomics_simulate::{Hypothesis, Shift, Shifted, Simulated, Synthetic, SyntheticKind};
+use ratiomics_simulate::{Hypothesis, Shift, Shifted, Synthetic, SyntheticKind};
 
-use super::super::verdicts::{settings, verdicts};
+use super::super::decisions::{decisions, settings};
+use super::explain;
 use super::files::template_model;
+use super::names::{DESIGNS, PUBLISHED, synthetic_name};
 use super::trial::Trial;
-use super::{DESIGNS, PUBLISHED, explain};
 use crate::data::study_of;
 use crate::reproduce::lab::{Lab, Record, column};
 use crate::reproduce::published::Sheet;
@@ -58,11 +60,6 @@ pub fn synthetic(lab: &Lab) -> Result<Report> {
     Ok(report)
 }
 
-/// The name under which a cell's results are stored.
-pub fn synthetic_name(scenario: &str, design: &str, taxa: usize, hypothesis: Hypothesis) -> String {
-    format!("synthetic/{scenario}/{design}/{taxa}/{hypothesis:?}")
-}
-
 pub fn templates(lab: &Lab) -> Result<Report> {
     let mut report =
         Report::new(&["template", "shift", "design", "level"], &["power", "type1_error", "mcc"]);
@@ -90,10 +87,10 @@ pub fn templates(lab: &Lab) -> Result<Report> {
                     };
                     let shift = match kind {
                         "mean" => {
-                            Shift { share: along((0.5, 0.05)), factor: 1.25, covariance: None }
+                            Shift { proportion: along((0.5, 0.05)), factor: 1.25, covariance: None }
                         }
                         _ => Shift {
-                            share: 0.1,
+                            proportion: 0.1,
                             factor: along(factors),
                             covariance: Some(along(noise)),
                         },
@@ -131,13 +128,13 @@ pub fn templates(lab: &Lab) -> Result<Report> {
 }
 
 fn detect(
-    scenario: &impl Scenario<Data = Simulated>,
+    scenario: &impl Scenario<Data = Dataset>,
     permutations: usize,
     seed: Seed,
 ) -> Result<Record> {
     let (study, settings) =
         (study_of(scenario.generate(seed.purpose("data")).0)?, settings(permutations, seed));
-    let mut record = verdicts(&study, &METHODS.map(|(name, _)| name), &settings)?;
+    let mut record = decisions(&study, &METHODS.map(|(name, _)| name), &settings)?;
 
     let trial = Trial::new(&study, &settings)?;
     let rule = trial.rule(None)?;

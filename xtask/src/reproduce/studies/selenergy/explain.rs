@@ -6,11 +6,10 @@ use ratiomics_select::{Components, ScoredRatio, maximum_spanning_tree};
 use ratiomics_selenergy::{Arm, Prepared};
 use ratiomics_simulate::{Hypothesis, Synthetic, SyntheticKind};
 
-use super::super::verdicts::{settings, verdicts};
-use super::detection::synthetic_name;
+use super::super::decisions::{decisions, settings};
+use super::names::{DESIGNS, PUBLISHED, synthetic_name};
 use super::rule::dispersion;
 use super::trial::Trial;
-use super::{DESIGNS, PUBLISHED};
 use crate::data::study_of;
 use crate::reproduce::lab::{Lab, Record, column};
 use crate::reproduce::report::{Report, Value};
@@ -114,13 +113,13 @@ pub fn shared_permutations(lab: &Lab, report: &mut Report, permutations: usize) 
         let name = synthetic_name("2", design, taxa, Hypothesis::Alternative);
         let scenario =
             Synthetic::new(SyntheticKind::SparseCounts, taxa, sizes, Hypothesis::Alternative)?;
-        let verdicts = lab.replicates(
+        let decisions = lab.replicates(
             &format!("{name}/shared-permutations"),
             lab.pick(2, 400, 1000),
             |one| {
                 let study = study_of(scenario.generate(one.seed.purpose("data")).0)?;
                 let with_set = |set| {
-                    verdicts(
+                    decisions(
                         &study,
                         &["anosim"],
                         &settings(permutations, lab.seed_of("shared", set)),
@@ -130,7 +129,7 @@ pub fn shared_permutations(lab: &Lab, report: &mut Report, permutations: usize) 
             },
         )?;
         let mut by_set = Vec::from_iter(
-            (0..SHARED_SETS).map(|set| column(verdicts.iter().map(|all| &all[set]), "anosim")),
+            (0..SHARED_SETS).map(|set| column(decisions.iter().map(|all| &all[set]), "anosim")),
         );
         by_set.sort_by(|one, other| summary::mean(one).total_cmp(&summary::mean(other)));
         for (measure, place) in [

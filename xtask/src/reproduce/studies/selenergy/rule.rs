@@ -2,12 +2,12 @@
 //! labels alone, which doubles its false positives, so no library offers it.
 
 use anyhow::Result;
-use ratiomics_core::{Design, Matrix, Partition, Relabelling, Seed, Statistic, summary};
+use ratiomics_core::{Design, Matrix, Partition, Seed, Statistic, StatisticError, summary};
 use ratiomics_distance::{Centre, Dispersion, Ordination, permdisp};
 use ratiomics_select::{Dcv, DcvScratch, ForwardSearch, ScoredRatio, maximum_spanning_tree};
 use ratiomics_selenergy::{Arm, Prepared};
 
-use super::super::verdicts::LEVEL;
+use super::super::decisions::LEVEL;
 
 /// The relabellings behind the choice of the arm and behind the scale of each F.
 const INNER_PERMUTATIONS: usize = 999;
@@ -36,7 +36,7 @@ impl<'a> PublishedRule<'a> {
     ) -> Result<Self> {
         let generator = &mut seed.purpose("inner").generator();
         let contrasts =
-            (0..INNER_PERMUTATIONS).map(|_| contrast(&groups.relabelled(&design.draw(generator))));
+            (0..INNER_PERMUTATIONS).map(|_| contrast(&groups.permuted(&design.draw(generator))));
         let contrasts = Matrix::from_rows(contrasts)?;
         let mut rule =
             Self { prepared, groups, contrasts, search, arm: Arm::Energy, signature: vec![] };
@@ -88,7 +88,7 @@ impl<'a> PublishedRule<'a> {
     fn with_null(&self, found: &Dispersion, groups: &Partition) -> (f64, Vec<f64>) {
         let means = groups.means(found.distances.iter().copied());
         let residuals = Matrix::from_fn(groups.sample_count(), 1, |i, _| {
-            found.distances[i] - means[groups.parts()[i] as usize]
+            found.distances[i] - means[groups.codes()[i] as usize]
         });
         (found.decomposition.f_ratio(), f_ratios(&self.contrasts, &residuals))
     }
@@ -105,7 +105,7 @@ pub fn dispersion(points: Matrix, groups: &Partition) -> Result<Dispersion> {
 }
 
 fn contrast(groups: &Partition) -> Vec<f64> {
-    let mut values = Vec::from_iter(groups.parts().iter().map(|&part| f64::from(part)));
+    let mut values = Vec::from_iter(groups.codes().iter().map(|&part| f64::from(part)));
     summary::standardise(&mut values);
     values.iter().map(|value| value / (values.len() as f64 - 1.0).sqrt()).collect()
 }
@@ -119,6 +119,7 @@ fn f_ratios(contrasts: &Matrix, points: &Matrix) -> Vec<f64> {
 }
 
 impl Statistic for PublishedRule<'_> {
+    type Input = Partition;
     type Scratch = DcvScratch;
 
     fn sample_count(&self) -> usize {
@@ -129,14 +130,16 @@ impl Statistic for PublishedRule<'_> {
         Dcv::BATCH_SIZE
     }
 
-    fn evaluate(&self, batch: &[Relabelling], scratch: &mut DcvScratch, values: &mut [f64]) {
-        let labellings =
-            Vec::from_iter(batch.iter().map(|one| self.groups.relabelled(&one.sources)));
-        // The engine reports a value that is not finite.
-        values.fill(f64::NAN);
-        let scores = self.prepared.dcv().score_batch(&labellings, scratch).unwrap_or_default();
-        for ((value, groups), scores) in values.iter_mut().zip(&labellings).zip(scores) {
-            *value = self.statistic(scores, groups).unwrap_or(f64::NAN);
+    fn evaluate(
+        &self,
+        batch: &[Partition],
+        scratch: &mut DcvScratch,
+        values: &mut [f64],
+    ) -> Result<(), StatisticError> {
+        let scores = self.prepared.dcv().score_batch(batch, scratch)?;
+        for ((value, groups), scores) in values.iter_mut().zip(batch).zip(scores) {
+            *value = self.statistic(scores, groups)?;
         }
+        Ok(())
     }
 }

@@ -11,9 +11,9 @@ use ratiomics_select::{Boruta, Elimination, InformationGain, Lasso, ScoredRatio}
 use ratiomics_selenergy::clustering_coefficient;
 use ratiomics_simulate::{Hypothesis, Synthetic, SyntheticKind};
 
-use super::super::verdicts::settings;
+use super::super::decisions::settings;
+use super::names::{DESIGNS, PUBLISHED};
 use super::trial::Trial;
-use super::{DESIGNS, PUBLISHED};
 use crate::data::study_of;
 use crate::reproduce::lab::{Lab, Record, column};
 use crate::reproduce::report::{Report, Value};
@@ -91,7 +91,7 @@ fn select(scenario: &Synthetic, permutations: usize, seed: Seed) -> Result<Recor
         (study_of(scenario.generate(seed.purpose("data")).0)?, settings(permutations, seed));
     let start = Instant::now();
     let trial = Trial::new(&study, &settings)?;
-    let (Trial { prepared, groups, hypothesis, .. }, rule) = (&trial, trial.rule(None)?);
+    let (Trial { prepared, groups, design, .. }, rule) = (&trial, trial.rule(None)?);
     let classes = groups.partition();
     let seconds = start.elapsed().as_secs_f64();
 
@@ -131,7 +131,7 @@ fn select(scenario: &Synthetic, permutations: usize, seed: Seed) -> Result<Recor
             let arm = ratiomics_selenergy::test(
                 prepared,
                 groups,
-                hypothesis,
+                design,
                 &Default::default(),
                 &settings.plan,
             )?

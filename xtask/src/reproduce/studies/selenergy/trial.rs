@@ -1,29 +1,29 @@
 use anyhow::{Context, Result};
 use ratiomics_core::Groups;
 use ratiomics_omnibus::{Method, Preparation, Settings, Study};
-use ratiomics_permute::{NullHypothesis, Plan, decide};
+use ratiomics_permute::{Exchangeable, NullHypothesis, Plan};
 use ratiomics_selenergy::{Arm, Prepared};
 
-use super::super::verdicts::LEVEL;
+use super::super::decisions::LEVEL;
 use super::rule::PublishedRule;
 
-/// A simulated study, filtered and ready for SelEnergyPerm.
+/// A simulated study of independent samples, filtered and ready for SelEnergyPerm.
 pub struct Trial<'a> {
     pub prepared: Prepared,
     pub groups: Groups,
-    pub hypothesis: NullHypothesis,
+    pub design: Exchangeable,
     plan: Plan<'a>,
 }
 
 impl<'a> Trial<'a> {
     pub fn new(study: &Study, settings: &Settings<'a>) -> Result<Self> {
-        let Preparation { study, hypothesis, .. } =
+        let Preparation { study, .. } =
             Preparation::new(study, &Method::SelEnergy(Default::default()), settings)?;
         let groups = study.outcome().groups().context("no groups")?;
         Ok(Self {
             prepared: Prepared::new(study.table())?,
+            design: Exchangeable::free(groups.partition())?,
             groups,
-            hypothesis,
             plan: settings.plan,
         })
     }
@@ -32,7 +32,7 @@ impl<'a> Trial<'a> {
         PublishedRule::new(
             &self.prepared,
             self.groups.partition(),
-            &self.hypothesis,
+            &self.design,
             arm,
             Default::default(),
             self.plan.seed,
@@ -40,6 +40,9 @@ impl<'a> Trial<'a> {
     }
 
     pub fn rejects(&self, rule: &PublishedRule) -> Result<bool> {
-        Ok(decide(rule, &self.hypothesis, &self.plan, LEVEL)?.rejects)
+        Ok(NullHypothesis::of_groups(&self.groups, self.design.clone())?
+            .test_groups(|_| anyhow::Ok(rule))?
+            .decide(&self.plan, LEVEL)?
+            .rejects)
     }
 }

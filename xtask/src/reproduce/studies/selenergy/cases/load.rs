@@ -1,11 +1,14 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, ensure};
-use ratiomics_core::{Groups, Partition};
+use ratiomics_core::{Groups, Partition, Seed};
 use ratiomics_omnibus::Study;
-use ratiomics_selenergy::Arm;
+use ratiomics_permute::Exchangeable;
+use ratiomics_select::ForwardSearch;
+use ratiomics_selenergy::{Arm, Prepared};
 
 use super::super::files::{read_table, with_few_zeros};
+use super::super::rule::PublishedRule;
 use crate::reproduce::inputs::Inputs;
 use crate::reproduce::published::Sheet;
 
@@ -124,5 +127,31 @@ impl Case {
         // R puts an X before a name that starts with a digit.
         let samples = sheet.cells("sample_name", &[]).map(|name| format!("X{name}"));
         Ok(samples.zip(sheet.cells("studyid", &[]).map(String::from)).collect())
+    }
+}
+
+/// The search of the authors' case-study script.
+pub const SEARCH: ForwardSearch = ForwardSearch { patience: 500, enough: usize::MAX };
+
+impl Data {
+    /// Permutes the samples within the authors' blocks.
+    pub fn design(&self) -> Result<Exchangeable> {
+        Ok(Exchangeable::new(self.groups.partition(), self.in_blocks.strata(), None)?)
+    }
+
+    /// The published rule on the observed labels. Its seed is fixed, so that every use has one signature.
+    pub fn published_rule<'a>(
+        &'a self,
+        arm: Option<Arm>,
+        prepared: &'a Prepared,
+    ) -> Result<PublishedRule<'a>> {
+        PublishedRule::new(
+            prepared,
+            self.groups.partition(),
+            &self.design()?,
+            arm,
+            SEARCH,
+            Seed::DEFAULT,
+        )
     }
 }

@@ -4,25 +4,18 @@ mod load;
 mod predict;
 
 use anyhow::Result;
-use ratiomics_core::Seed;
-use ratiomics_omnibus::{Distance, DistanceTest, Finding, Method, Settings, Study, run};
-use ratiomics_permute::{Adjustment, PValue, Terms, null_distribution};
-use ratiomics_select::ForwardSearch;
+use ratiomics_omnibus::{Distance, DistanceTest, Method, MethodResult, Settings, Study, run};
+use ratiomics_permute::{Adjustment, NullHypothesis, PValue};
 use ratiomics_selenergy::{Arm, Prepared};
 use ratiomics_transform::Prevalence;
 use serde::{Deserialize, Serialize};
 
 use self::load::{CASES, Case, Data};
-use super::super::verdicts::settings;
-use super::PUBLISHED;
-
-use super::rule::PublishedRule;
-use crate::reproduce::figure::distinct;
+use super::super::decisions::settings;
+use super::names::PUBLISHED;
 use crate::reproduce::lab::Lab;
+use crate::reproduce::report::distinct;
 use crate::reproduce::report::{Report, Value};
-
-/// The search of the authors' case-study script.
-const SEARCH: ForwardSearch = ForwardSearch { patience: 500, enough: usize::MAX };
 
 /// The published rule held to the energy arm, for the tables on which the authors' run chose that.
 const ENERGY_ARM: &str = "selenergy-published, energy-arm-only";
@@ -123,16 +116,6 @@ pub fn case_studies(lab: &Lab) -> Result<Report> {
     Ok(report)
 }
 
-/// The published rule on the observed labels. Its seed is fixed, so that every use has one signature.
-fn published_rule<'a>(
-    arm: Option<Arm>,
-    data: &'a Data,
-    prepared: &'a Prepared,
-) -> Result<PublishedRule<'a>> {
-    let design = data.in_blocks.hypothesis(Terms::Linear)?;
-    PublishedRule::new(prepared, data.groups.partition(), &design, arm, SEARCH, Seed::DEFAULT)
-}
-
 fn test(case: &Case, data: &Data, name: &str, settings: Settings) -> Result<Tested> {
     let tested = |p_value: PValue, statistic, signature: Option<(usize, Arm)>| Tested {
         p_value: p_value.get(),
@@ -143,13 +126,13 @@ fn test(case: &Case, data: &Data, name: &str, settings: Settings) -> Result<Test
     };
     if [PUBLISHED, ENERGY_ARM].contains(&name) {
         let prepared = Prepared::new(data.in_blocks.table())?;
-        let rule = published_rule(
+        let rule = data.published_rule(
             if name == ENERGY_ARM { Some(Arm::Energy) } else { case.forced_arm },
-            data,
             &prepared,
         )?;
-        let null =
-            null_distribution(&rule, &data.in_blocks.hypothesis(Terms::Linear)?, &settings.plan)?;
+        let null = NullHypothesis::of_groups(&data.groups, data.design()?)?
+            .test_groups(|_| anyhow::Ok(&rule))?
+            .run(&settings.plan)?;
         return Ok(tested(
             null.p_value(0),
             null.observed(0),
@@ -168,7 +151,9 @@ fn test(case: &Case, data: &Data, name: &str, settings: Settings) -> Result<Test
         run(study, &method, &Settings { min_prevalence: Some(Prevalence::ANY), ..settings })?
             .finding;
     let signature = match &finding {
-        Finding::SelEnergy(result) => Some((result.signature.ratios().len(), result.reported.arm)),
+        MethodResult::SelEnergy(result) => {
+            Some((result.signature.ratios().len(), result.reported.arm))
+        }
         _ => None,
     };
     Ok(tested(finding.p_value(), finding.statistic(), signature))

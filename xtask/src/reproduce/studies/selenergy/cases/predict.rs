@@ -9,8 +9,7 @@ use ratiomics_report::{Panel, Series};
 use ratiomics_selenergy::{OnSignature, Prepared, Signature};
 use ratiomics_transform::{ZeroReplacement, closure};
 
-use super::load::{Case, Data};
-use super::{SEARCH, published_rule};
+use super::load::{Case, Data, SEARCH};
 use crate::reproduce::lab::Lab;
 use crate::reproduce::report::{Report, Value, number};
 
@@ -37,7 +36,7 @@ where
 {
     let (table, classes) = (data.in_blocks.table(), data.groups.partition());
     let prepared = Prepared::new(table)?;
-    let rule = published_rule(case.forced_arm, data, &prepared)?;
+    let rule = data.published_rule(case.forced_arm, &prepared)?;
     let signature = Signature::new(&prepared, &rule.signature, &data.groups)?;
     let values =
         Matrix::from_rows(signature.ratios().map(|(.., ratio)| &ratio.values))?.transposed();

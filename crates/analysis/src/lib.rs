@@ -1,0 +1,42 @@
+#![doc = include_str!("../README.md")]
+
+mod distance;
+mod dropped;
+mod error;
+mod features;
+mod folder;
+mod inspect;
+mod option_error;
+mod ordination;
+mod outcome;
+pub mod proportionality;
+mod request;
+pub mod simulation;
+mod table;
+pub mod test;
+pub mod transformation;
+pub mod words;
+
+pub use distance::{DistanceRequest, DistanceResult};
+pub use dropped::{Dropped, DroppedId};
+pub use error::Error;
+pub use features::Features;
+pub use inspect::{InspectRequest, InspectResult};
+pub use option_error::OptionError;
+pub use ordination::Ordination;
+pub use outcome::OutcomeSummary;
+pub use proportionality::{ProportionalityRequest, ProportionalityResult};
+pub use ratiomics_dataset::{Dataset, Metadata, Roles};
+pub use request::{Context, FORMAT_VERSION, Header, Request};
+pub use simulation::{SimulateRequest, SimulateResult};
+pub use table::{Cells, Column, Table, Tables};
+pub use test::{TestRequest, TestResult};
+pub use transformation::{TransformRequest, TransformResult};
+
+// The crates whose types appear here, so that this one can be the only dependency.
+pub use ratiomics_core as core;
+pub use ratiomics_dataset as dataset;
+pub use ratiomics_evaluate as evaluate;
+pub use ratiomics_omnibus as omnibus;
+pub use ratiomics_proportion as proportion;
+pub use ratiomics_transform as transform;

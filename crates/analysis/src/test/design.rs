@@ -1,0 +1,82 @@
+//! How a study was adjusted and permuted.
+
+use ratiomics_core::Variable;
+use ratiomics_dataset::Roles;
+use ratiomics_omnibus::{DepthAction, DepthCheck, Preparation};
+use serde::{Deserialize, Serialize};
+
+use crate::words::count;
+
+/// The strata and the subjects.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Design {
+    /// The columns of the strata.
+    pub strata: Vec<String>,
+    /// The number of strata.
+    pub stratum_count: Option<usize>,
+    /// The column of the subjects.
+    pub subject: Option<String>,
+    /// The number of subjects with one outcome, which are permuted as wholes.
+    pub constant_subjects: Option<usize>,
+    /// The number of subjects with several outcomes, which are compared within themselves.
+    pub varying_subjects: Option<usize>,
+}
+
+impl Design {
+    pub(super) fn new(roles: &Roles, Preparation { study, hypothesis, .. }: &Preparation) -> Self {
+        let subjects = study.subjects().map(|_| hypothesis.subjects());
+        Self {
+            strata: roles.strata.clone(),
+            stratum_count: study.strata().map(|strata| strata.level_count()),
+            subject: roles.subject.clone(),
+            constant_subjects: subjects.map(|subjects| subjects.constant),
+            varying_subjects: subjects.map(|subjects| subjects.varying),
+        }
+    }
+}
+
+/// A covariate, and how it entered the model.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CovariateTerm {
+    /// Its column.
+    pub name: String,
+    /// `linear`, `quadratic`, `cubic`, or its number of levels.
+    pub term: String,
+}
+
+impl CovariateTerm {
+    pub(super) fn all(Preparation { study, hypothesis, .. }: &Preparation) -> Vec<Self> {
+        let degree = hypothesis.model().map_or(1, |model| model.degree());
+        let term = |(name, variable): (&str, &Variable)| Self {
+            name: name.into(),
+            term: match variable {
+                Variable::Categorical(factor) => count(factor.levels().len(), "level"),
+                Variable::Continuous(_) => ["linear", "quadratic", "cubic"][degree - 1].into(),
+            },
+        };
+        study.covariates().iter().flat_map(|covariates| covariates.iter()).map(term).collect()
+    }
+}
+
+/// The check of sequencing depth.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Depth {
+    /// The p-value of depth against the outcome. A profile without zeros has none.
+    pub p_value: Option<f64>,
+    /// `none`, `matched`, `censored` or `rarefied`.
+    pub action: String,
+    /// The proportion of the reads that remained.
+    pub reads_kept: f64,
+}
+
+impl From<DepthCheck> for Depth {
+    fn from(DepthCheck { p_value, action, reads_kept }: DepthCheck) -> Self {
+        let action = match action {
+            DepthAction::None => "none",
+            DepthAction::Matched => "matched",
+            DepthAction::Censored(_) => "censored",
+            DepthAction::Rarefied(_) => "rarefied",
+        };
+        Self { p_value, action: action.into(), reads_kept }
+    }
+}

@@ -1,0 +1,20 @@
+//! Is the community associated with an outcome?
+
+mod auc;
+mod describe;
+mod design;
+mod features;
+mod request;
+mod result;
+mod run;
+mod subgroups;
+mod tables;
+
+pub use self::auc::Auc;
+pub use self::design::{CovariateTerm, Depth, Design};
+pub use self::features::{Clade, LogRatio};
+pub use self::request::TestRequest;
+pub use self::result::{Comparison, Component, Details, Null, NullScale, Resolution, TestResult};
+pub use ratiomics_omnibus::{Distance, MethodName, Rarefy, Signal};
+pub use ratiomics_rftest::{ErrorRate, Predictors};
+pub use ratiomics_selenergy::Arm;

@@ -1,0 +1,16 @@
+use ratiomics_core::DataError;
+
+/// Why a model cannot be set up.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages describe each variant and field")]
+pub enum ModelError {
+    #[error("covariate {0:?} is the same for every sample; leave it out")]
+    ConstantCovariate(String),
+    #[error("covariate {0:?} is collinear with those before it, and adds nothing; leave it out")]
+    Collinear(String),
+    #[error("{term:?} has no level {level:?} to be the reference; choose one of {levels:?}")]
+    UnknownLevel { term: String, level: String, levels: Vec<String> },
+    #[error(transparent)]
+    Data(#[from] DataError),
+}

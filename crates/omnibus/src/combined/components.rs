@@ -1,0 +1,208 @@
+//! The components that apply to a study, and their combination.
+
+use ratiomics_distance::{Permanova, PermanovaTable};
+use ratiomics_permute::{NullDistribution, PermuteError, Plan, Sequential, decide_combined};
+use ratiomics_rftest::{self as rftest, ForestStatistic, RfTestResult};
+use ratiomics_selenergy::{self as selenergy, SelEnergyError};
+
+use super::result::{Component, OmnibusResult, Signal};
+use super::task::Task;
+use crate::log_ratios::LogRatios;
+use crate::{AnalysisError, Distance, DistanceTest, Method, Preparation};
+
+/// The components that apply to a study. One seed and design give them all the same relabellings.
+///
+/// The distances and the dispersion are evaluated at once. The forest and SelEnergyPerm are only
+/// prepared, since a verdict may not need them.
+pub(crate) struct Components<'a> {
+    preparation: &'a Preparation,
+    plan: Plan<'a>,
+    /// One for each column: the forest, the distances, SelEnergyPerm's arms, the dispersion.
+    columns: Vec<Column>,
+    forest: (rftest::Prepared, rftest::Options, Task<'a>),
+    distances: Vec<NullDistribution>,
+    selenergy: Option<(LogRatios<'a>, Task<'a>)>,
+    dispersion: Option<(NullDistribution, Option<Vec<f64>>)>,
+}
+
+struct Column {
+    name: String,
+    signal: Signal,
+    /// Its proportion of its signal's weight.
+    proportion: f64,
+}
+
+impl<'a> Components<'a> {
+    pub fn new(
+        preparation: &'a Preparation,
+        forest: &rftest::ForestOptions,
+        plan: &Plan<'a>,
+    ) -> Result<Self, AnalysisError> {
+        let Preparation { study, hypothesis, .. } = preparation;
+        let task = |name| Task { name, progress: plan.progress };
+        let mut columns = Vec::new();
+        let mut add = |name: &str, signal, proportion| {
+            columns.push(Column { name: name.into(), signal, proportion })
+        };
+
+        let options = rftest::Options { forest: *forest, ..Default::default() };
+        let forest = rftest::Prepared::new(study.table(), study.tree(), &options)?;
+        add("forest", Signal::Predictive, 1.0);
+
+        let common = preparation.log_ratio_table()?;
+        let has_lengths = study.tree().is_some_and(|tree| tree.lengths().is_some());
+        let phylogenetic = if has_lengths {
+            [(Distance::WeightedUniFrac, 0.25), (Distance::UniFrac, 0.1)]
+        } else {
+            [(Distance::Bray, 0.25), (Distance::Jaccard, 0.1)]
+        };
+        let bray = has_lengths.then_some((Distance::Bray, 0.15));
+        let mut distances = Vec::new();
+        for (distance, proportion) in
+            common.iter().map(|_| (Distance::Aitchison, 0.5)).chain(bray).chain(phylogenetic)
+        {
+            let table = common
+                .as_ref()
+                .filter(|_| distance == Distance::Aitchison)
+                .unwrap_or(study.table());
+            let kernel = distance.kernel(table, study.tree())?;
+            let permanova = Permanova::new(kernel, hypothesis)?;
+            let plan = Plan { progress: &task("Distances"), ..*plan };
+            distances.push(permanova.test(PermanovaTable::r_squared)?.run(&plan)?);
+            add(distance.name(), Signal::Dense, proportion);
+        }
+
+        let (mut selenergy, mut dispersion) = (None, None);
+        let are_compared =
+            |_: &_| !matches!(hypothesis.subsets(), Err(PermuteError::NoPairOfLevels));
+        if let (Some(common), Some(groups)) =
+            (common, study.outcome().groups().filter(are_compared))
+        {
+            match LogRatios::new(preparation, &common, groups) {
+                Err(SelEnergyError::TooFewFeatures(_) | SelEnergyError::NoVariation) => {}
+                prepared => {
+                    selenergy = Some((prepared?, task("Log-ratios")));
+                    for arm in selenergy::Options::default().arms() {
+                        add(&format!("selenergy-{}", arm.name()), Signal::Sparse, arm.weight());
+                    }
+                }
+            }
+            if hypothesis.model().is_none() {
+                let study = study.clone().with_abundances(common);
+                let plan = Plan { progress: &task("Dispersion"), ..*plan };
+                let found =
+                    DistanceTest::Permdisp.run(Distance::Aitchison, &study, hypothesis, &plan)?;
+                dispersion = Some((found.null, found.dispersions));
+                add("permdisp", Signal::Dispersion, 1.0);
+            }
+        }
+        let forest = (forest, options, task("Forest"));
+        Ok(Self { preparation, plan: *plan, columns, forest, distances, selenergy, dispersion })
+    }
+
+    fn weights(&self) -> Vec<f64> {
+        let proportions = |signal| {
+            self.columns
+                .iter()
+                .filter(|one| one.signal == signal)
+                .map(|one| one.proportion)
+                .sum::<f64>()
+        };
+        let weights = Vec::from_iter(
+            self.columns
+                .iter()
+                .map(|one| one.signal.weight() * one.proportion / proportions(one.signal)),
+        );
+        let total: f64 = weights.iter().sum();
+        weights.iter().map(|weight| weight / total).collect()
+    }
+
+    /// The null distributions, in the order of the columns.
+    pub fn nulls(&self) -> Result<Vec<Sequential<'_>>, AnalysisError> {
+        let (hypothesis, (forest, _, progress)) = (&self.preparation.hypothesis, &self.forest);
+        let test = hypothesis.test_outcomes(ForestStatistic::new(forest, self.plan.seed))?;
+        let mut nulls = vec![Sequential::new(test, &Plan { progress, ..self.plan })?];
+        nulls.extend(self.distances.iter().map(Sequential::from));
+        if let Some((log_ratios, progress)) = &self.selenergy {
+            let test = log_ratios.test(&Default::default())?;
+            nulls.push(Sequential::new(test, &Plan { progress, ..self.plan })?);
+        }
+        nulls.extend(self.dispersion.iter().map(|(null, _)| Sequential::from(null)));
+        Ok(nulls)
+    }
+
+    /// Where SelEnergyPerm stands among the [`Components::nulls`].
+    fn selenergy_place(&self) -> usize {
+        1 + self.distances.len()
+    }
+
+    /// Whether the omnibus test gives p ≤ `level`.
+    pub fn rejects(&self, nulls: &mut [Sequential], level: f64) -> Result<bool, AnalysisError> {
+        Ok(decide_combined(nulls, &self.weights(), level)?)
+    }
+
+    /// The verdict of another `method`, if it is one of the components on the same data.
+    pub fn share_with(
+        &self,
+        method: &Method,
+        its: &Preparation,
+        nulls: &mut [Sequential],
+        level: f64,
+    ) -> Result<Option<bool>, AnalysisError> {
+        let (Preparation { study, hypothesis, .. }, (forest, own, _)) =
+            (self.preparation, &self.forest);
+        Ok(match (method, &self.selenergy) {
+            (Method::Forest(options), _) if options == own && its.study == *study => {
+                let observed = ForestStatistic::new(forest, self.plan.seed).averaged();
+                Some(nulls[0].decide_for(&hypothesis.test_outcomes(observed)?, level)?.rejects)
+            }
+            (Method::SelEnergy(options), Some((log_ratios, _)))
+                if *options == Default::default()
+                    && its.study.table().samples() == study.table().samples()
+                    && its.study.table().features() == log_ratios.whole.features() =>
+            {
+                let null = std::slice::from_mut(&mut nulls[self.selenergy_place()]);
+                Some(decide_combined(null, &options.weights(), level)?)
+            }
+            _ => None,
+        })
+    }
+
+    /// Runs the whole test, with the signature and the clades.
+    pub fn run(&self) -> Result<OmnibusResult, AnalysisError> {
+        let (hypothesis, plan) = (&self.preparation.hypothesis, &self.plan);
+        let nulls = Sequential::finish_all(self.nulls()?, plan.progress)?;
+        let null = NullDistribution::join(&Vec::from_iter(&nulls))?;
+        let combined = null.combine(&self.weights())?;
+
+        let component = |(column, (one, weight)): (usize, (&Column, f64))| Component {
+            name: one.name.clone(),
+            signal: one.signal,
+            weight,
+            statistic: match one.signal {
+                Signal::Predictive => -null.observed(column),
+                _ => null.observed(column),
+            },
+            p_value: null.p_value(column),
+        };
+        let selenergy = self.selenergy.as_ref().map(|(log_ratios, _)| {
+            log_ratios.result(nulls[self.selenergy_place()].clone(), &Default::default(), plan)
+        });
+        Ok(OmnibusResult {
+            p_value: combined.p_value(0),
+            statistic: combined.observed(0),
+            components: self
+                .columns
+                .iter()
+                .zip(self.weights())
+                .enumerate()
+                .map(component)
+                .collect(),
+            selenergy: selenergy.transpose()?,
+            forest: RfTestResult::new(null.select([0]), &self.forest.0, hypothesis, plan.seed)?,
+            dispersions: self.dispersion.as_ref().and_then(|(_, dispersions)| dispersions.clone()),
+            null,
+            combined,
+        })
+    }
+}

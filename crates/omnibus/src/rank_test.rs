@@ -1,0 +1,81 @@
+//! The rank test of sequencing depth against the outcome.
+
+use ratiomics_core::{Partition, Seed, Statistic, StatisticError, summary};
+use ratiomics_model::ModelMatrix;
+use ratiomics_permute::{Draw, NullHypothesis, NullOutcome, PermuteError, Plan};
+
+/// Depth counts as associated with the outcome below this p-value.
+pub const LEVEL: f64 = 0.05;
+const PERMUTATIONS: usize = 1999;
+/// Most studies are far from the level, which these few show.
+const FIRST_PERMUTATIONS: usize = 99;
+
+/// Kruskal–Wallis or Spearman, by permutation: tables of either would ignore the design.
+pub fn rank_test(
+    hypothesis: &NullHypothesis,
+    depths: &[f64],
+    seed: Seed,
+) -> Result<f64, PermuteError> {
+    // Samples of equal depth leave nothing to test.
+    if depths.iter().all(|&depth| depth == depths[0]) {
+        return Ok(1.0);
+    }
+    let mut ranks = summary::ranks(depths);
+    summary::centre(&mut ranks);
+    let association = RankAssociation {
+        ranks,
+        blocks: hypothesis.blocks(),
+        ranks_outcome: hypothesis.is_unadjusted(),
+    };
+    let p_value = |permutations| {
+        let plan = Plan { permutations, seed: seed.purpose("depth test"), ..Plan::default() };
+        hypothesis.test_outcomes(&association)?.run(&plan).map(|null| null.p_value(0).get())
+    };
+    let rough = p_value(FIRST_PERMUTATIONS)?;
+    Ok(if rough > 4.0 * LEVEL { rough } else { p_value(PERMUTATIONS)? })
+}
+
+/// The sum of squares of some centred ranks that an outcome explains.
+struct RankAssociation {
+    ranks: Vec<f64>,
+    blocks: Partition,
+    /// Ranking residuals would undo their adjustment.
+    ranks_outcome: bool,
+}
+
+impl RankAssociation {
+    fn explained(&self, outcome: &NullOutcome) -> f64 {
+        let columns = match outcome {
+            NullOutcome::Groups(groups) => {
+                let ranks = || self.ranks.iter().copied();
+                return summary::dot(&groups.sums(ranks()), &groups.means(ranks()));
+            }
+            NullOutcome::Numbers(values) if self.ranks_outcome => vec![summary::ranks(values)],
+            _ => outcome.clone().columns(),
+        };
+        let model = ModelMatrix::spanning(&self.blocks, columns);
+        model.columns().iter().map(|column| summary::dot(column, &self.ranks).powi(2)).sum()
+    }
+}
+
+impl Statistic for RankAssociation {
+    type Input = Draw;
+    type Scratch = ();
+
+    fn sample_count(&self) -> usize {
+        self.ranks.len()
+    }
+
+    fn evaluate(
+        &self,
+        batch: &[Draw],
+        (): &mut (),
+        values: &mut [f64],
+    ) -> Result<(), StatisticError> {
+        values
+            .iter_mut()
+            .zip(batch)
+            .for_each(|(value, draw)| *value = self.explained(&draw.outcome));
+        Ok(())
+    }
+}
