@@ -17,7 +17,7 @@ use ratiomics_phylo::Tree;
 use ratiomics_testkit::{external, fixture, numeric_column, table, throat};
 use ratiomics_transform::{Prevalence, filter_by_prevalence};
 
-/// The share of each sample's reads below each branch.
+/// The relative abundance of the clade below each branch.
 fn branches(folder: &Path) -> Matrix {
     let table = table(&folder.join("table.tsv"));
     let twice = Prevalence::at_least(2, table.samples().len());
@@ -73,7 +73,7 @@ fn forest(criterion: &mut Criterion) {
 
     let mut pool = branches(&fixture("throat"));
     let smoking =
-        Vec::from_iter(throat().1.partition().codes().iter().map(|&part| f64::from(part)));
+        Vec::from_iter(throat().1.partition().codes().iter().map(|&level| f64::from(level)));
     time("throat", &pool, &smoking, true);
     time(
         "throat_regression",

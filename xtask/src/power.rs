@@ -22,7 +22,7 @@ pub struct Args {
     /// Data sets for each signal
     #[arg(long, default_value_t = 200)]
     replicates: u64,
-    /// Relabellings for each test
+    /// Permutations for each test
     #[arg(long, default_value_t = 199)]
     permutations: usize,
     /// The methods to run, as in forest,mirkat [default: all]

@@ -206,6 +206,10 @@ fn discoveries(
     let differences = found(permutations.test_differences(&both, &groups, Scale::Clr)?);
     let false_differences =
         Vec::from_iter(differences.map(|cell| f64::from(first[cell] == second[cell])));
-    let share = |marks: &[f64]| marks.iter().sum::<f64>() / marks.len().max(1) as f64;
-    Ok(vec![share(&false_pairs), share(&false_differences), false_differences.len() as f64])
+    let proportion = |marks: &[f64]| marks.iter().sum::<f64>() / marks.len().max(1) as f64;
+    Ok(vec![
+        proportion(&false_pairs),
+        proportion(&false_differences),
+        false_differences.len() as f64,
+    ])
 }

@@ -11,7 +11,7 @@ use ratiomics_analysis::omnibus::score::ScoreError;
 use ratiomics_analysis::omnibus::selenergy::{SelEnergyError, SelectError};
 use ratiomics_analysis::proportion::ProportionError;
 use ratiomics_analysis::transform::TransformError;
-use ratiomics_io::{Part, Problem, ReadError};
+use ratiomics_io::{Problem, ReadError, Selection};
 use ratiomics_report::SaveError;
 
 const LOWER_PREVALENCE: &str = "--min-prevalence 0 keeps every feature that is not all zero";
@@ -53,10 +53,12 @@ fn for_size(error: &TooLarge) -> &'static str {
 fn for_reading(error: &ReadError) -> Option<&'static str> {
     Some(match *error.problem {
         Problem::NotUtf8 => "for text from Excel on Windows, try --encoding windows-1252",
-        Problem::Choose { part: Part::Sheet, .. } => "name it with --sheet",
-        Problem::Choose { part: Part::MetadataSheet, .. } => "name it with --metadata-sheet",
-        Problem::Choose { part: Part::Label, .. } => "name it with --label",
-        Problem::Choose { part: Part::Layer, .. } => {
+        Problem::Choose { selection: Selection::Sheet, .. } => "name it with --sheet",
+        Problem::Choose { selection: Selection::MetadataSheet, .. } => {
+            "name it with --metadata-sheet"
+        }
+        Problem::Choose { selection: Selection::Label, .. } => "name it with --label",
+        Problem::Choose { selection: Selection::Layer, .. } => {
             "name it with --layer; --layer X takes X as it is, which suits proportions"
         }
         Problem::ShortHeader(_) => "name it with --id-column",

@@ -112,7 +112,7 @@ fn enumerates_small_designs() {
     let folder = Folder::new();
     folder.write("t.csv", TINY);
     folder.write("m.csv", "id,g,pair,cage\na,x,1,1\nb,x,2,1\nc,x,3,2\nd,y,1,3\ne,y,2,4\nf,y,3,4\n");
-    for (design, labellings) in
+    for (design, permutations) in
         [("", 20), ("--subject pair", 8), ("--strata pair", 8), ("--subject cage", 6)]
     {
         let found = folder.json(&format!(
@@ -120,10 +120,10 @@ fn enumerates_small_designs() {
         ));
         assert_eq!(
             (&found["exact"], &found["permutations"]),
-            (&json!(true), &json!(labellings - 1))
+            (&json!(true), &json!(permutations - 1))
         );
-        // The mirror image of the observed labelling ties with it.
-        assert_eq!(number(&found["smallest_possible_p_value"]), 2.0 / f64::from(labellings));
+        // The mirror image of the observed data ties with it.
+        assert_eq!(number(&found["smallest_possible_p_value"]), 2.0 / f64::from(permutations));
         assert_eq!(found["p_value"], found["smallest_possible_p_value"]);
     }
 }
@@ -183,8 +183,8 @@ fn transforms_as_the_compositions_package_does() {
 fn a_transformed_table_reads_back() {
     let folder = Folder::new();
     let made =
-        folder.json("transform --table table.tsv --transform counts --rarefy 1000 --out thin");
-    let found = folder.json("inspect --table thin/table.tsv");
+        folder.json("transform --table table.tsv --transform counts --rarefy 1000 --out rarefied");
+    let found = folder.json("inspect --table rarefied/table.tsv");
     assert_eq!(number(&found["total"]), 1000.0 * number(&made["samples"]));
     assert_eq!(
         made["dropped_samples"].as_array().unwrap().len() as f64,

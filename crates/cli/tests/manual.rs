@@ -7,9 +7,24 @@ use std::fs;
 use common::Folder;
 use ratiomics_testkit::manual::{examples, files, pages, root};
 
-/// The words of a line. Its numbers can differ between processors.
-fn words(line: &str) -> String {
-    line.chars().filter(|letter| letter.is_alphabetic()).collect()
+/// Whether two lines have the same words and numbers. A number may differ by one in its last digit,
+/// as it can between processors.
+fn is_same(shown: &str, printed: &str) -> bool {
+    let is_same_word = |(shown, printed): (&str, &str)| {
+        let number = |word: &str| word.trim_matches(['(', ')', ',', ';', '%']).parse::<f64>();
+        let decimals = shown
+            .split_once('.')
+            .map_or(0, |(_, rest)| rest.chars().take_while(char::is_ascii_digit).count());
+        let (Ok(one), Ok(other)) = (number(shown), number(printed)) else {
+            return shown == printed;
+        };
+        shown == printed
+            || decimals > 0
+                && !shown.contains('e')
+                && (one - other).abs() < 1.5 * 0.1_f64.powi(decimals as i32)
+    };
+    let (shown, printed) = (shown.split_whitespace(), printed.split_whitespace());
+    shown.clone().count() == printed.clone().count() && shown.zip(printed).all(is_same_word)
 }
 
 #[test]
@@ -20,9 +35,9 @@ fn every_command_runs_and_prints_what_is_shown() {
         for example in examples(&page, &["ratiomics ", "cargo run --release -- "]) {
             // The folder holds the throat study itself.
             let printed = folder.stdout(&example.arguments.replace("fixtures/throat/", ""));
-            let mut printed_lines = printed.lines().map(words);
-            for line in example.shown.lines().filter(|line| !words(line).is_empty()) {
-                let is_printed = printed_lines.any(|own| own == words(line));
+            let mut printed_lines = printed.lines();
+            for line in example.shown.lines().filter(|line| !line.trim().is_empty()) {
+                let is_printed = printed_lines.any(|own| is_same(line, own));
                 assert!(is_printed, "{} shows\n{line}\nbut it prints\n{printed}", path.display());
             }
             commands += 1;

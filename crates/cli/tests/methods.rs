@@ -85,15 +85,15 @@ fn every_method_takes_each_design_or_gives_its_reason() {
 }
 
 #[test]
-fn parts_are_adjusted_by_holms_rule() {
+fn subgroups_are_adjusted_by_holms_rule() {
     let folder = designed();
     let found = folder.json("test --method permanova --table table.tsv --metadata metadata.tsv --outcome third --pairwise --out out");
-    let parts = found["comparisons"].as_array().unwrap();
+    let subgroups = found["comparisons"].as_array().unwrap();
     assert_eq!(
-        (&found["samples"], &parts[2]["pair"], &parts[2]["samples"]),
+        (&found["samples"], &subgroups[2]["pair"], &subgroups[2]["samples"]),
         (&json!(60), &json!(["b", "c"]), &json!(40))
     );
-    let least = |key| parts.iter().map(|part| number(&part[key])).fold(1.0, f64::min);
+    let least = |key| subgroups.iter().map(|subgroup| number(&subgroup[key])).fold(1.0, f64::min);
     assert_close(least("adjusted_p_value"), (3.0 * least("p_value")).min(1.0), 1e-12);
     assert_eq!(folder.read("out/b_vs_c/null.tsv").lines().count(), 1001);
 }

@@ -51,12 +51,12 @@ fn groups_share_features_and_reference_and_stay_inside_the_folder() {
 #[test]
 fn refusals_point_to_the_flag() {
     let folder = Folder::new();
-    folder.stdout("transform --table table.tsv --transform proportions --out shares");
+    folder.stdout("transform --table table.tsv --transform proportions --out proportions");
     folder.refuses(
-        "proportionality --table shares/table.tsv",
+        "proportionality --table proportions/table.tsv",
         &["needs whole read counts", "--estimator empirical"],
     );
-    folder.stdout("proportionality --table shares/table.tsv --estimator empirical");
+    folder.stdout("proportionality --table proportions/table.tsv --estimator empirical");
     folder.refuses(
         &format!("{COMMAND} --transform alr --reference 4695"),
         &["\"4695\"", "--min-prevalence"],

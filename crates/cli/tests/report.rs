@@ -9,7 +9,7 @@ use common::{Folder, THROAT};
 use ratiomics_testkit::{number, strings};
 
 #[test]
-fn a_test_reports_its_finding_figures_and_methods() {
+fn a_test_reports_its_result_figures_and_methods() {
     let folder = Folder::new();
     let result = folder.json(&format!(
         "test {THROAT} --tree tree.nwk --trees 30 --permutations 99 --seed 7 --out out"
@@ -17,7 +17,7 @@ fn a_test_reports_its_finding_figures_and_methods() {
     let page = folder.read("out/report.html");
     let wanted = [
         "<h1>Omnibus test: the community is associated",
-        "Against chance",
+        "Null distribution",
         "The samples",
         "AUC of",
         "What was left out",

@@ -89,6 +89,6 @@ fn refuses_a_scenario_that_does_not_fit_in_memory() {
     let folder = Folder::new();
     for flags in ["spread", "sparse-clr", "dirichlet --samples 100000", "linear --samples 100000"] {
         let command = format!("simulate --features 100000 --out s --scenario {flags}");
-        folder.refuses(&command, &["GB of memory", "(see --"]);
+        folder.refuses(&command, &["GB of memory", "hint: lower --"]);
     }
 }

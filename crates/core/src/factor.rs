@@ -1,6 +1,6 @@
 use crate::{DataError, Partition};
 
-/// A categorical variable: a [`Partition`] whose parts have names.
+/// A categorical variable: a [`Partition`] whose levels have names.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Factor {
     levels: Vec<String>,
@@ -16,7 +16,7 @@ impl Factor {
         Self { levels, partition }
     }
 
-    /// The name of each part of [`Factor::partition`], so in order of first appearance.
+    /// The name of each level of [`Factor::partition`], so in order of first appearance.
     pub fn levels(&self) -> &[String] {
         &self.levels
     }

@@ -57,7 +57,7 @@ pub fn folds(
 
 impl Fold {
     /// Fits on the training samples. Returns the model, and for each held-out sample the probability
-    /// of each part of `classes`, which is 0 for one that the training samples lack.
+    /// of each level of `classes`, which is 0 for one that the training samples lack.
     pub fn fit_and_predict<L: Learner>(
         &self,
         learner: &L,
@@ -69,10 +69,10 @@ impl Fold {
         let seen = classes.select(&self.training);
         let model = learner.fit(&values.select_rows(&self.training), &seen, seed)?;
         let predicted = learner.predict(&model, &values.select_rows(&self.held_out))?;
-        // A selection numbers its parts afresh.
+        // A selection numbers its levels afresh.
         let mut columns = vec![None; classes.level_count()];
-        for (&sample, &part) in self.training.iter().zip(seen.codes()) {
-            columns[classes.codes()[sample] as usize] = Some(part as usize);
+        for (&sample, &level) in self.training.iter().zip(seen.codes()) {
+            columns[classes.codes()[sample] as usize] = Some(level as usize);
         }
         let probability = |row, class: usize| columns[class].map_or(0.0, |k| predicted[(row, k)]);
         Ok((model, Matrix::from_fn(self.held_out.len(), columns.len(), probability)))

@@ -3,18 +3,18 @@ use std::hash::Hash;
 
 use crate::Matrix;
 
-/// A division of samples into nameless parts: groups, strata or subjects.
+/// A division of samples into nameless levels: groups, strata or subjects.
 ///
-/// Parts are numbered by first appearance and none is empty. Two labellings that divide the
+/// Levels are numbered by first appearance and none is empty. Two sets of labels that divide the
 /// samples alike are therefore equal, so nothing computed from a partition can depend on names.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Partition {
-    parts: Vec<u32>,
+    codes: Vec<u32>,
     sizes: Vec<usize>,
 }
 
 impl Partition {
-    /// Puts samples with equal keys in one part.
+    /// Puts samples with equal keys in one level.
     pub fn new(keys: impl IntoIterator<Item: Hash + Eq>) -> Self {
         let mut numbers = HashMap::new();
         Self::from_first_appearances(keys.into_iter().map(|key| {
@@ -23,27 +23,27 @@ impl Partition {
         }))
     }
 
-    /// Puts all samples in one part.
+    /// Puts all samples in one level.
     pub fn whole(samples: usize) -> Self {
         Self::from_first_appearances(std::iter::repeat_n(0, samples))
     }
 
     fn from_first_appearances(numbers: impl Iterator<Item = u32>) -> Self {
-        let parts: Vec<u32> = numbers.collect();
-        let mut sizes = vec![0; parts.iter().max().map_or(0, |&last| last as usize + 1)];
-        for &part in &parts {
-            sizes[part as usize] += 1;
+        let codes: Vec<u32> = numbers.collect();
+        let mut sizes = vec![0; codes.iter().max().map_or(0, |&last| last as usize + 1)];
+        for &level in &codes {
+            sizes[level as usize] += 1;
         }
-        Self { parts, sizes }
+        Self { codes, sizes }
     }
 
-    /// The partition in which sample `i` takes the part of sample `sources[i]`.
+    /// The partition in which sample `i` takes the level of sample `sources[i]`.
     pub fn permuted(&self, sources: &[u32]) -> Self {
         // Runs once per permutation, so a table stands in for the hash map of `new`.
         let mut numbers = vec![None; self.sizes.len()];
         let mut used = 0;
         Self::from_first_appearances(sources.iter().map(|&source| {
-            *numbers[self.parts[source as usize] as usize].get_or_insert_with(|| {
+            *numbers[self.codes[source as usize] as usize].get_or_insert_with(|| {
                 used += 1;
                 used - 1
             })
@@ -52,16 +52,16 @@ impl Partition {
 
     /// The partition of the given samples, in the given order.
     pub fn select(&self, samples: &[usize]) -> Self {
-        Self::new(samples.iter().map(|&sample| self.parts[sample]))
+        Self::new(samples.iter().map(|&sample| self.codes[sample]))
     }
 
-    /// The part of each sample.
+    /// The level of each sample.
     #[inline]
     pub fn codes(&self) -> &[u32] {
-        &self.parts
+        &self.codes
     }
 
-    /// The number of samples in each part.
+    /// The number of samples in each level.
     #[inline]
     pub fn sizes(&self) -> &[usize] {
         &self.sizes
@@ -70,34 +70,34 @@ impl Partition {
     /// The number of samples.
     #[inline]
     pub fn sample_count(&self) -> usize {
-        self.parts.len()
+        self.codes.len()
     }
 
-    /// The number of parts.
+    /// The number of levels.
     #[inline]
     pub fn level_count(&self) -> usize {
         self.sizes.len()
     }
 
-    /// The samples of each part, in rising order.
+    /// The samples of each level, in rising order.
     pub fn members(&self) -> Vec<Vec<usize>> {
         let mut members: Vec<_> = self.sizes.iter().map(|&size| Vec::with_capacity(size)).collect();
-        for (sample, &part) in self.parts.iter().enumerate() {
-            members[part as usize].push(sample);
+        for (sample, &level) in self.codes.iter().enumerate() {
+            members[level as usize].push(sample);
         }
         members
     }
 
-    /// The sum of `values`, one for each sample, within each part.
+    /// The sum of `values`, one for each sample, within each level.
     pub fn sums(&self, values: impl IntoIterator<Item = f64>) -> Vec<f64> {
         let mut sums = vec![0.0; self.sizes.len()];
-        for (&part, value) in self.parts.iter().zip(values) {
-            sums[part as usize] += value;
+        for (&level, value) in self.codes.iter().zip(values) {
+            sums[level as usize] += value;
         }
         sums
     }
 
-    /// The mean of `values`, one for each sample, within each part.
+    /// The mean of `values`, one for each sample, within each level.
     pub fn means(&self, values: impl IntoIterator<Item = f64>) -> Vec<f64> {
         self.sums(values)
             .into_iter()
@@ -106,13 +106,13 @@ impl Partition {
             .collect()
     }
 
-    /// The mean row of each part, given one row for each sample.
+    /// The mean row of each level, given one row for each sample.
     pub fn mean_rows(&self, values: &Matrix) -> Matrix {
         let mut means = Matrix::zeros(self.level_count(), values.column_count());
-        for (&part, row) in self.parts.iter().zip(values.rows()) {
-            let size = self.sizes[part as usize] as f64;
+        for (&level, row) in self.codes.iter().zip(values.rows()) {
+            let size = self.sizes[level as usize] as f64;
             means
-                .row_mut(part as usize)
+                .row_mut(level as usize)
                 .iter_mut()
                 .zip(row)
                 .for_each(|(mean, x)| *mean += x / size);
@@ -120,29 +120,29 @@ impl Partition {
         means
     }
 
-    /// Shifts the rows of each part, so that its mean row becomes that of all samples.
+    /// Shifts the rows of each level, so that its mean row becomes that of all samples.
     pub fn align(&self, mut values: Matrix) -> Matrix {
         if self.level_count() > 1 {
             let mut shifts = self.mean_rows(&values);
             shifts.subtract_from_columns(&values.column_means());
-            for (sample, &part) in self.parts.iter().enumerate() {
-                let cells = values.row_mut(sample).iter_mut().zip(shifts.row(part as usize));
+            for (sample, &level) in self.codes.iter().enumerate() {
+                let cells = values.row_mut(sample).iter_mut().zip(shifts.row(level as usize));
                 cells.for_each(|(value, shift)| *value -= shift);
             }
         }
         values
     }
 
-    /// For each part but the first, 1 for its samples and 0 for the others.
+    /// For each level but the first, 1 for its samples and 0 for the others.
     pub fn indicators(&self) -> Vec<Vec<f64>> {
         (1..self.sizes.len() as u32)
-            .map(|part| self.parts.iter().map(|&own| f64::from(own == part)).collect())
+            .map(|level| self.codes.iter().map(|&own| f64::from(own == level)).collect())
             .collect()
     }
 
-    /// Whether samples that share a part of `other` always share one of this.
+    /// Whether samples that share a level of `other` always share one of this.
     pub fn is_constant_within(&self, other: &Self) -> bool {
-        Self::new(self.parts.iter().zip(&other.parts)).level_count() == other.level_count()
+        Self::new(self.codes.iter().zip(&other.codes)).level_count() == other.level_count()
     }
 }
 
@@ -156,9 +156,9 @@ mod tests {
     }
 
     #[test]
-    fn relabelling_may_change_the_sizes() {
-        let relabelled = Partition::new(["a", "b", "c", "c"]).permuted(&[3, 2, 0, 2]);
-        assert_eq!(relabelled, Partition::new(["c", "c", "a", "c"]));
-        assert_eq!(relabelled.sizes(), [3, 1]);
+    fn permutation_may_change_the_sizes() {
+        let permuted = Partition::new(["a", "b", "c", "c"]).permuted(&[3, 2, 0, 2]);
+        assert_eq!(permuted, Partition::new(["c", "c", "a", "c"]));
+        assert_eq!(permuted.sizes(), [3, 1]);
     }
 }

@@ -67,10 +67,10 @@ pub fn standardise(values: &mut [f64]) {
     }
 }
 
-/// The value below which lies `share` of the `sorted` values, interpolated linearly (R's type 7).
-pub fn quantile(sorted: &[f64], share: f64) -> f64 {
+/// The value below which lies `proportion` of the `sorted` values, interpolated linearly (R's type 7).
+pub fn quantile(sorted: &[f64], proportion: f64) -> f64 {
     let Some(last) = sorted.len().checked_sub(1) else { return f64::NAN };
-    let position = share.clamp(0.0, 1.0) * last as f64;
+    let position = proportion.clamp(0.0, 1.0) * last as f64;
     let (below, above) = (sorted[position.floor() as usize], sorted[position.ceil() as usize]);
     below + position.fract() * (above - below)
 }

@@ -9,7 +9,7 @@ pub struct Relabelling {
     /// Sample `i` takes the outcome of sample `sources[i]`.
     ///
     /// This need not be a bijection: subjects of unequal size exchange their outcomes, so group
-    /// sizes may differ from one relabelling to the next.
+    /// sizes may differ from one permutation to the next.
     pub sources: Vec<u32>,
     /// The stream of this replicate, for statistics that are random.
     pub seed: Seed,
@@ -50,7 +50,7 @@ pub trait Statistic: Sync {
     /// The number of samples that the statistic was prepared for.
     fn sample_count(&self) -> usize;
 
-    /// The number of values for each relabelling.
+    /// The number of values for each permutation.
     fn width(&self) -> usize {
         1
     }
@@ -60,7 +60,7 @@ pub trait Statistic: Sync {
         16
     }
 
-    /// Writes [`Statistic::width`] values for each relabelling, one relabelling after the other.
+    /// Writes [`Statistic::width`] values for each permutation, one permutation after the other.
     fn evaluate(
         &self,
         batch: &[Self::Input],
@@ -95,15 +95,15 @@ impl<S: Statistic> Statistic for &S {
     }
 }
 
-/// The relabellings that the null hypothesis cannot tell from the observed labelling.
+/// The permutations that the null hypothesis cannot tell from the observed data.
 pub trait Design: Sync {
     /// The number of samples that the design was made for.
     fn sample_count(&self) -> usize;
 
-    /// Draws the [`Relabelling::sources`] of one relabelling.
+    /// Draws the [`Relabelling::sources`] of one permutation.
     fn draw(&self, generator: &mut Generator) -> Vec<u32>;
 
-    /// Every distinct relabelling but the observed one, if they are equally likely and there are
+    /// Every distinct permutation but the observed one, if they are equally likely and there are
     /// no more than `at_most`. Drawing at random is always valid, so a design may decline.
     fn enumerate(&self, at_most: usize) -> Option<Vec<Vec<u32>>> {
         let _ = at_most;
@@ -166,7 +166,7 @@ pub trait Learner: Sync {
         seed: Seed,
     ) -> Result<Self::Model, Self::Error>;
 
-    /// One row for each row of `values`, with the probability of each part of the fitted classes.
+    /// One row for each row of `values`, with the probability of each level of the fitted classes.
     fn predict(&self, model: &Self::Model, values: &Matrix) -> Result<Matrix, Self::Error>;
 
     /// How much the model relies on each feature.

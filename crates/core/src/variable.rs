@@ -37,7 +37,7 @@ impl Variable {
         }
     }
 
-    /// Puts samples with equal values in one part.
+    /// Puts samples with equal values in one level.
     pub fn partition(&self) -> Partition {
         match self {
             Self::Categorical(factor) => factor.partition().clone(),

@@ -8,7 +8,7 @@ use ratiomics_model::ModelMatrix;
 use crate::ordination::NEGLIGIBLE;
 use crate::{DistanceError, Kernel};
 
-/// An axis v has converged when |Gv − λv| is below this share of the largest λ.
+/// An axis v has converged when |Gv − λv| is below this fraction of the largest λ.
 const TOLERANCE: f64 = 1e-7;
 const ROUNDS_BETWEEN_CHECKS: usize = 4;
 
@@ -17,7 +17,7 @@ const ROUNDS_BETWEEN_CHECKS: usize = 4;
 pub struct LeadingAxes {
     /// One row for each sample, and one column for each axis. Its largest coordinate is positive.
     pub coordinates: Matrix,
-    /// Each axis's share of the total sum of squares, which PERMANOVA's R² is a share of too.
+    /// Each axis's proportion of the total sum of squares, on the same scale as PERMANOVA's R².
     pub proportions: Vec<f64>,
 }
 

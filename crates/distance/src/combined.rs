@@ -6,7 +6,7 @@ use crate::median::MedianSearch;
 use crate::points::Points;
 
 /// PERMANOVA F plus PERMDISP F about spatial medians, on the Euclidean distances of a growing set
-/// of columns. It responds to differences in centre and in spread.
+/// of columns. It responds to differences in centre and in dispersion.
 ///
 /// Columns must be finite, and it panics unless they have one value for each sample.
 #[derive(Clone, Debug)]
@@ -21,7 +21,7 @@ pub struct CombinedObjective {
 #[derive(Clone, Debug)]
 struct Group {
     members: Vec<usize>,
-    cloud: Points,
+    points: Points,
     median: MedianSearch,
     /// The median with the column on offer.
     trial: MedianSearch,
@@ -31,7 +31,7 @@ impl CombinedObjective {
     /// Starts with no columns.
     pub fn new(groups: &Partition) -> Self {
         let group = |members: Vec<usize>| Group {
-            cloud: Points::new(members.len()),
+            points: Points::new(members.len()),
             members,
             median: MedianSearch::new(simd::level()),
             trial: MedianSearch::new(simd::level()),
@@ -52,18 +52,18 @@ impl CombinedObjective {
     /// PERMDISP on the columns kept.
     pub fn dispersion(&self) -> Decomposition {
         Decomposition::of_moments(
-            self.groups.iter().map(|group| group.median.moments(&group.cloud)),
+            self.groups.iter().map(|group| group.median.moments(&group.points)),
         )
     }
 
-    /// Adds `column` to the clouds, and returns PERMANOVA with it. On coordinates, that is the sum
+    /// Adds `column` to each group's points, and returns PERMANOVA with it. On coordinates, that is the sum
     /// of each column's analysis of variance.
     fn push_axis(&mut self, column: &[f64]) -> Decomposition {
         assert_eq!(column.len(), self.location.samples, "one value for each sample");
         let mean = summary::mean(column);
         self.newest.clear();
-        self.newest.extend(self.groups.iter_mut().map(|Group { members, cloud, .. }| {
-            cloud.push_axis(members.iter().map(|&sample| column[sample] - mean))
+        self.newest.extend(self.groups.iter_mut().map(|Group { members, points, .. }| {
+            points.push_axis(members.iter().map(|&sample| column[sample] - mean))
         }));
         let added = Decomposition::of_moments(self.newest.iter().copied());
         Decomposition {
@@ -77,7 +77,7 @@ impl CombinedObjective {
     /// clearly no more than `bar`.
     fn refine_trials(&mut self, bar: f64) -> bool {
         loop {
-            let moments = self.groups.iter().map(|group| group.trial.moments(&group.cloud));
+            let moments = self.groups.iter().map(|group| group.trial.moments(&group.points));
             let so_far = Decomposition::of_moments(moments);
             if self.groups.iter().all(|group| group.trial.has_converged()) {
                 return true;
@@ -86,7 +86,7 @@ impl CombinedObjective {
                 return false;
             }
             for group in self.groups.iter_mut().filter(|group| !group.trial.has_converged()) {
-                group.trial.step(&group.cloud);
+                group.trial.step(&group.points);
             }
         }
     }
@@ -95,7 +95,7 @@ impl CombinedObjective {
     fn best_case(&self, so_far: Decomposition) -> Option<Decomposition> {
         let (mut squared_shift, mut within) = (0.0, so_far.within);
         for group in &self.groups {
-            let (mean_fall, squares_fall) = group.trial.possible_falls(&group.cloud);
+            let (mean_fall, squares_fall) = group.trial.possible_falls(&group.points);
             squared_shift += group.members.len() as f64 * mean_fall.powi(2);
             within -= squares_fall;
         }
@@ -106,13 +106,13 @@ impl CombinedObjective {
 
 impl Objective for CombinedObjective {
     fn start(&mut self, columns: &[&[f64]]) -> f64 {
-        self.groups.iter_mut().for_each(|group| group.cloud.truncate(0));
+        self.groups.iter_mut().for_each(|group| group.points.truncate(0));
         self.location = Decomposition { between: 0.0, within: 0.0, ..self.location };
         self.axes = columns.len();
         for column in columns {
             self.location = self.push_axis(column);
         }
-        self.groups.iter_mut().for_each(|group| group.median.solve(&group.cloud));
+        self.groups.iter_mut().for_each(|group| group.median.solve(&group.points));
         self.location.f_ratio() + self.dispersion().f_ratio()
     }
 
@@ -122,10 +122,10 @@ impl Objective for CombinedObjective {
         }
         let location = self.push_axis(column);
         for group in &mut self.groups {
-            group.trial.start_from(&group.cloud, &group.median);
+            group.trial.start_from(&group.points, &group.median);
         }
         let score = self.refine_trials(bar - location.f_ratio()).then(|| {
-            let moments = self.groups.iter().map(|group| group.trial.moments(&group.cloud));
+            let moments = self.groups.iter().map(|group| group.trial.moments(&group.points));
             location.f_ratio() + Decomposition::of_moments(moments).f_ratio()
         });
         let score = score.filter(|&score| score > bar);
@@ -136,7 +136,7 @@ impl Objective for CombinedObjective {
                 .iter_mut()
                 .for_each(|group| std::mem::swap(&mut group.median, &mut group.trial));
         }
-        self.groups.iter_mut().for_each(|group| group.cloud.truncate(self.axes));
+        self.groups.iter_mut().for_each(|group| group.points.truncate(self.axes));
         score
     }
 }

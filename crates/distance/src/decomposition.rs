@@ -2,7 +2,7 @@ use ratiomics_core::{DataError, Partition, pairs};
 
 use crate::{DistanceError, DistanceMatrix};
 
-/// Variation below this share of the data's magnitude is rounding.
+/// Variation below this fraction of the data's magnitude is rounding.
 const RESOLUTION: f64 = 1e-12;
 
 /// Variation split into the parts between and within groups, as in an analysis of variance.
@@ -52,14 +52,14 @@ impl Decomposition {
     /// The ratio of the mean squares between and within groups; 0 if nothing varies.
     pub fn f_ratio(&self) -> f64 {
         if self.within > 0.0 && self.groups > 1 {
-            let degrees = (self.samples - self.groups) as f64 / (self.groups - 1) as f64;
-            self.between / self.within * degrees
+            let freedom_ratio = (self.samples - self.groups) as f64 / (self.groups - 1) as f64;
+            self.between / self.within * freedom_ratio
         } else {
             0.0
         }
     }
 
-    /// The share of the variation that lies between groups; 0 if nothing varies.
+    /// The proportion of the variation that lies between groups; 0 if nothing varies.
     pub fn r_squared(&self) -> f64 {
         if self.within > 0.0 { self.between / (self.between + self.within) } else { 0.0 }
     }

@@ -5,7 +5,7 @@ use crate::median::MedianSearch;
 use crate::points::Points;
 use crate::{Decomposition, DistanceError, Ordination};
 
-/// The point of a group from which spread is measured.
+/// The point of a group from which dispersion is measured.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Centre {
     /// The point with the least summed distance to the group's samples. Resists outliers.
@@ -14,7 +14,7 @@ pub enum Centre {
     Centroid,
 }
 
-/// How widely each group is spread.
+/// The dispersion of each group.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Dispersion {
     /// Each sample's distance to the centre of its group.
@@ -26,11 +26,11 @@ pub struct Dispersion {
 impl Dispersion {
     fn new(distances: Vec<f64>, groups: &Partition) -> Self {
         let moments = groups.members().into_iter().map(|members| {
-            let spread = Vec::from_iter(members.iter().map(|&sample| distances[sample]));
+            let own = Vec::from_iter(members.iter().map(|&sample| distances[sample]));
             Moments {
-                size: spread.len(),
-                mean: summary::mean(&spread),
-                sum_of_squares: summary::sum_of_squares(&spread),
+                size: own.len(),
+                mean: summary::mean(&own),
+                sum_of_squares: summary::sum_of_squares(&own),
             }
         });
         Self { decomposition: Decomposition::of_moments(moments), distances }
@@ -67,15 +67,15 @@ fn distances_to_centres(ordination: &Ordination, groups: &Partition, centre: Cen
             .map(|points| distances_to_centre(points, &members, centre));
         let net =
             |(real, imaginary): (f64, f64)| (real.powi(2) - imaginary.powi(2)).max(0.0).sqrt();
-        let spread = real.into_iter().zip(imaginary).map(net);
-        members.iter().zip(spread).for_each(|(&sample, distance)| distances[sample] = distance);
+        let own = real.into_iter().zip(imaginary).map(net);
+        members.iter().zip(own).for_each(|(&sample, distance)| distances[sample] = distance);
     }
     distances
 }
 
 /// The F of [`permdisp`] as a [`Statistic`].
 ///
-/// The centres are refitted on every relabelling, which makes the test exact under any design.
+/// The centres are refitted on every permutation, which makes the test exact under any design.
 /// vegan permutes the residuals about fixed centres instead.
 #[derive(Clone, Debug)]
 pub struct Permdisp {
@@ -127,14 +127,14 @@ impl Statistic for Permdisp {
 }
 
 fn distances_to_centre(points: &Matrix, members: &[usize], centre: Centre) -> Vec<f64> {
-    let mut cloud = Points::new(members.len());
+    let mut group = Points::new(members.len());
     for axis in 0..points.column_count() {
-        cloud.push_axis(members.iter().map(|&sample| points[(sample, axis)]));
+        group.push_axis(members.iter().map(|&sample| points[(sample, axis)]));
     }
     let mut search = MedianSearch::new(simd::level());
     match centre {
-        Centre::SpatialMedian => search.solve(&cloud),
-        Centre::Centroid => search.start_at_centroid(&cloud),
+        Centre::SpatialMedian => search.solve(&group),
+        Centre::Centroid => search.start_at_centroid(&group),
     }
     search.distances()[..members.len()].to_vec()
 }

@@ -9,7 +9,7 @@ use crate::Decomposition;
 const BLOCK: usize = 8;
 const TILE: usize = BLOCK * BLOCK;
 
-/// A generous bound on the error of the single-precision sums, as a share of their total.
+/// A generous bound on the error of the single-precision sums, as a fraction of their total.
 const ROUGH_ERROR: f64 = 1e-5;
 
 /// DISCO F with exponent 1, on the Euclidean distances of a growing set of columns. It responds to

@@ -70,21 +70,21 @@ impl Kernel {
         }
     }
 
-    /// The sum of squares within `parts`; for a single part, the total.
-    pub fn within(&self, parts: &Partition) -> f64 {
-        let (part_of, sizes) = (parts.codes(), parts.sizes());
+    /// The sum of squares within `groups`; for a single level, the total.
+    pub fn within(&self, groups: &Partition) -> f64 {
+        let (codes, sizes) = (groups.codes(), groups.sizes());
         match &self.0 {
             Form::Squares(squares) if sizes.len() == 1 => squares.total() / sizes[0] as f64,
             Form::Squares(squares) => {
                 let inside = pairs::all(squares.samples)
                     .zip(&squares.values)
-                    .filter(|((i, k), _)| part_of[*i] == part_of[*k]);
-                inside.map(|((i, _), square)| square / sizes[part_of[i] as usize] as f64).sum()
+                    .filter(|((i, k), _)| codes[*i] == codes[*k]);
+                inside.map(|((i, _), square)| square / sizes[codes[i] as usize] as f64).sum()
             }
             Form::Points(points) => {
                 let of_axis = |axis| {
                     let mut values = Vec::from_iter(points.column(axis));
-                    ModelMatrix::new(parts).residualise(&mut values);
+                    ModelMatrix::new(groups).residualise(&mut values);
                     summary::dot(&values, &values)
                 };
                 (0..points.column_count()).map(of_axis).sum()

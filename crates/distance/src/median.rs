@@ -14,12 +14,12 @@ use crate::points::{LANES, Points};
 
 /// The remaining error is taken to be at most this many steps, true at any rate up to 0.9.
 const STEPS_OF_ERROR: f64 = 10.0;
-/// The search ends when the error is below this share of the mean distance.
+/// The search ends when the error is below this fraction of the mean distance.
 const TOLERANCE: f64 = 1e-9;
 /// Reached only where the summed distance is flat to rounding along some direction.
 const MOST_STEPS: usize = 2000;
 
-/// The search for a cloud's spatial median, which can be read after any step.
+/// The search for the spatial median of some points, which can be read after any step.
 #[derive(Clone, Debug)]
 pub(crate) struct MedianSearch {
     level: Level,
@@ -63,39 +63,39 @@ impl MedianSearch {
 
     /// Finds the median. Starting from the median of each axis settles which one is meant where
     /// there are many, as between two points.
-    pub fn solve(&mut self, cloud: &Points) {
-        let median = |axis: &[f64]| summary::median(axis[..cloud.size].iter().copied());
-        self.start(cloud, cloud.axes().map(median));
+    pub fn solve(&mut self, points: &Points) {
+        let median = |axis: &[f64]| summary::median(axis[..points.size].iter().copied());
+        self.start(points, points.axes().map(median));
         while !self.has_converged() {
-            self.step(cloud);
+            self.step(points);
         }
     }
 
-    pub fn start_at_centroid(&mut self, cloud: &Points) {
-        self.start(cloud, cloud.axes().map(|_| 0.0));
+    pub fn start_at_centroid(&mut self, points: &Points) {
+        self.start(points, points.axes().map(|_| 0.0));
     }
 
-    /// Starts from the median of the same cloud without its last axis.
-    pub fn start_from(&mut self, cloud: &Points, without_last: &Self) {
-        let axis = &cloud.coordinates[cloud.coordinates.len() - cloud.fillers.len()..];
+    /// Starts from the median of the same points without their last axis.
+    pub fn start_from(&mut self, points: &Points, without_last: &Self) {
+        let axis = &points.coordinates[points.coordinates.len() - points.fillers.len()..];
         let Self { centre, distances, weights, anchor, mean_distance, .. } = without_last;
         let anchor_weight = distances[anchor[0]].max(0.1 * mean_distance).max(1e-100).recip();
         let pulls = weights.iter().zip(axis).map(|(weight, value)| weight * value);
         let pull =
             pulls.sum::<f64>() + anchor_weight * anchor.iter().map(|&i| axis[i]).sum::<f64>();
         let weight = weights.iter().sum::<f64>() + anchor_weight * anchor.len() as f64;
-        self.start(cloud, centre.iter().copied().chain([pull / weight]));
+        self.start(points, centre.iter().copied().chain([pull / weight]));
     }
 
-    fn start(&mut self, cloud: &Points, centre: impl Iterator<Item = f64>) {
+    fn start(&mut self, points: &Points, centre: impl Iterator<Item = f64>) {
         self.centre.clear();
         self.centre.extend(centre);
         self.proposal.resize(self.centre.len(), 0.0);
-        self.distances.resize(cloud.fillers.len(), 0.0);
-        self.weights.resize(cloud.fillers.len(), 0.0);
+        self.distances.resize(points.fillers.len(), 0.0);
+        self.weights.resize(points.fillers.len(), 0.0);
         self.history.clear();
         self.steps = 0;
-        self.measure(cloud);
+        self.measure(points);
     }
 
     pub fn has_converged(&self) -> bool {
@@ -103,28 +103,28 @@ impl MedianSearch {
     }
 
     /// Moves closer to the median.
-    pub fn step(&mut self, cloud: &Points) {
+    pub fn step(&mut self, points: &Points) {
         self.steps += 1;
-        let (before, share) = (self.mean_distance, self.secant_share());
+        let (before, fraction) = (self.mean_distance, self.secant_fraction());
         self.history.resize(self.centre.len(), (0.0, 0.0));
         for ((centre, &proposal), last) in
             self.centre.iter_mut().zip(&self.proposal).zip(&mut self.history)
         {
-            let next = proposal - share * (proposal - last.1);
+            let next = proposal - fraction * (proposal - last.1);
             *last = (*centre, proposal);
             *centre = next;
         }
-        self.measure(cloud);
+        self.measure(points);
         // The extrapolation overshot. A plain step never does.
         if self.mean_distance > before * (1.0 + 1e-14) {
             self.centre.clear();
             self.centre.extend(self.history.drain(..).map(|(_, proposal)| proposal));
-            self.measure(cloud);
+            self.measure(points);
         }
     }
 
-    /// The share of the last step that, mixed into this one, makes it shortest.
-    fn secant_share(&self) -> f64 {
+    /// The fraction of the last step that, mixed into this one, makes it shortest.
+    fn secant_fraction(&self) -> f64 {
         let (mut overlap, mut length) = (0.0, 0.0);
         for ((centre, proposal), last) in self.centre.iter().zip(&self.proposal).zip(&self.history)
         {
@@ -141,17 +141,17 @@ impl MedianSearch {
     }
 
     /// The moments of the distances to the centre.
-    pub fn moments(&self, cloud: &Points) -> Moments {
+    pub fn moments(&self, points: &Points) -> Moments {
         let excess = self.squared_offset() - self.mean_distance.powi(2);
-        let sum_of_squares = cloud.sum_of_squares() + cloud.size as f64 * excess;
-        Moments { size: cloud.size, mean: self.mean_distance, sum_of_squares }
+        let sum_of_squares = points.sum_of_squares() + points.size as f64 * excess;
+        Moments { size: points.size, mean: self.mean_distance, sum_of_squares }
     }
 
     /// How much lower the mean and the sum of squares of [`Self::moments`] may be at the median.
-    pub fn possible_falls(&self, cloud: &Points) -> (f64, f64) {
+    pub fn possible_falls(&self, points: &Points) -> (f64, f64) {
         (
             self.slope * self.error,
-            2.0 * cloud.size as f64 * self.squared_offset().sqrt() * self.error,
+            2.0 * points.size as f64 * self.squared_offset().sqrt() * self.error,
         )
     }
 
@@ -161,17 +161,17 @@ impl MedianSearch {
     }
 
     /// Brings everything that depends on the centre up to date.
-    fn measure(&mut self, cloud: &Points) {
+    fn measure(&mut self, points: &Points) {
         let weight = dispatch!(self.level, simd => {
-            let nearest = self.measure_distances(simd, cloud);
-            self.weigh(simd, cloud, nearest);
-            self.weighted_mean(simd, cloud)
+            let nearest = self.measure_distances(simd, points);
+            self.weigh(simd, points, nearest);
+            self.weighted_mean(simd, points)
         });
 
-        let (size, anchored) = (cloud.size as f64, self.anchor.len() as f64);
+        let (size, anchored) = (points.size as f64, self.anchor.len() as f64);
         self.at_anchor.clear();
         self.at_anchor
-            .extend(cloud.coordinates.iter().skip(self.anchor[0]).step_by(cloud.fillers.len()));
+            .extend(points.coordinates.iter().skip(self.anchor[0]).step_by(points.fillers.len()));
         let gap = distance(&self.proposal, &self.at_anchor);
         let kept = if weight * gap > anchored { 1.0 - anchored / (weight * gap) } else { 0.0 };
         for (proposal, anchor) in self.proposal.iter_mut().zip(&self.at_anchor) {
@@ -187,11 +187,11 @@ impl MedianSearch {
 
     /// Returns the smallest distance.
     #[inline(always)]
-    fn measure_distances<S: Simd>(&mut self, simd: S, cloud: &Points) -> f64 {
-        self.distances.copy_from_slice(&cloud.fillers);
+    fn measure_distances<S: Simd>(&mut self, simd: S, points: &Points) -> f64 {
+        self.distances.copy_from_slice(&points.fillers);
         // Each pass waits for the stores of the one before, so it takes several axes at once.
         let (fours, rest) = self.centre.as_chunks::<4>();
-        let axes = add_squared_gaps(simd, &cloud.coordinates, fours, &mut self.distances);
+        let axes = add_squared_gaps(simd, &points.coordinates, fours, &mut self.distances);
         add_squared_gaps(simd, axes, rest.as_chunks::<1>().0, &mut self.distances);
 
         let zero = f64x8::splat(simd, 0.0);
@@ -202,12 +202,12 @@ impl MedianSearch {
             sum += distance.simd_lt(f64::INFINITY).select(distance, zero);
             nearest = nearest.min(distance);
         }
-        self.mean_distance = sum.reduce_sum() / cloud.size as f64;
+        self.mean_distance = sum.reduce_sum() / points.size as f64;
         nearest.reduce_min()
     }
 
     #[inline(always)]
-    fn weigh<S: Simd>(&mut self, simd: S, cloud: &Points, nearest: f64) {
+    fn weigh<S: Simd>(&mut self, simd: S, points: &Points, nearest: f64) {
         let coincident = 1e-11 * self.mean_distance;
         self.anchor.clear();
         for (block, distances) in self.distances.chunks_exact(LANES).enumerate() {
@@ -218,9 +218,9 @@ impl MedianSearch {
                 let point = block * LANES + as_near.trailing_zeros() as usize;
                 as_near &= as_near - 1;
                 let duplicates = |&first: &usize| {
-                    cloud.axes().all(|axis| (axis[point] - axis[first]).abs() <= 2.0 * coincident)
+                    points.axes().all(|axis| (axis[point] - axis[first]).abs() <= 2.0 * coincident)
                 };
-                if point < cloud.size && self.anchor.first().is_none_or(duplicates) {
+                if point < points.size && self.anchor.first().is_none_or(duplicates) {
                     self.anchor.push(point);
                     self.weights[point] = 0.0;
                 }
@@ -234,14 +234,14 @@ impl MedianSearch {
 
     /// Proposes the weighted mean, and returns the total weight.
     #[inline(always)]
-    fn weighted_mean<S: Simd>(&mut self, simd: S, cloud: &Points) -> f64 {
+    fn weighted_mean<S: Simd>(&mut self, simd: S, points: &Points) -> f64 {
         let mut weight = f64x8::splat(simd, 0.0);
         for weights in self.weights.chunks_exact(LANES) {
             weight += f64x8::from_slice(simd, weights);
         }
         let weight = weight.reduce_sum();
         let scale = if weight > 0.0 { weight.recip() } else { 0.0 };
-        for (proposal, axis) in self.proposal.iter_mut().zip(cloud.axes()) {
+        for (proposal, axis) in self.proposal.iter_mut().zip(points.axes()) {
             let mut pull = f64x8::splat(simd, 0.0);
             for (values, weights) in axis.chunks_exact(LANES).zip(self.weights.chunks_exact(LANES))
             {
@@ -303,24 +303,24 @@ mod tests {
         /// The unit vectors towards the points cancel, up to the number of points at the median.
         #[test]
         fn the_median_meets_its_optimality_condition(points in points()) {
-            let mut cloud = Points::new(points.row_count());
+            let mut held = Points::new(points.row_count());
             for axis in 0..points.column_count() {
-                cloud.push_axis(points.column(axis));
+                held.push_axis(points.column(axis));
             }
             for level in [simd::level(), Level::baseline()] {
                 let mut search = MedianSearch::new(level);
-                search.solve(&cloud);
-                let gaps = Matrix::from_fn(cloud.size, points.column_count(), |point, axis| {
-                    cloud.axes().nth(axis).unwrap()[point] - search.centre[axis]
+                search.solve(&held);
+                let gaps = Matrix::from_fn(held.size, points.column_count(), |point, axis| {
+                    held.axes().nth(axis).unwrap()[point] - search.centre[axis]
                 });
                 let length = |gap: &[f64]| gap.iter().map(|x| x * x).sum::<f64>().sqrt();
                 let lengths = Vec::from_iter(gaps.rows().map(length));
-                assert_all_close(&search.distances[..cloud.size], &lengths, 1e-12);
+                assert_all_close(&search.distances[..held.size], &lengths, 1e-12);
 
-                let away = || (0..cloud.size).filter(|&point| lengths[point] > 1e-7);
+                let away = || (0..held.size).filter(|&point| lengths[point] > 1e-7);
                 let pull = |axis| away().map(|point| gaps[(point, axis)] / lengths[point]).sum();
                 let resultant = length(&Vec::from_iter((0..points.column_count()).map(pull)));
-                prop_assert!(resultant <= (cloud.size - away().count()) as f64 + 1e-6, "{resultant}");
+                prop_assert!(resultant <= (held.size - away().count()) as f64 + 1e-6, "{resultant}");
             }
         }
     }

@@ -3,7 +3,7 @@ use ratiomics_core::{Matrix, Partition, summary};
 
 use crate::{DistanceError, DistanceMatrix};
 
-/// Axes whose eigenvalue is below this share of the largest are rounding.
+/// Axes whose eigenvalue is below this fraction of the largest are rounding.
 pub(crate) const NEGLIGIBLE: f64 = 1.5e-8;
 
 /// Samples as points, placed so as to reproduce their distances.

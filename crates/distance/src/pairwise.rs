@@ -25,7 +25,7 @@ pub enum UniFrac {
 
 impl DistanceMatrix {
     /// Euclidean distances between rows. On centred log-ratios these are Aitchison distances, and
-    /// √D times those are the distances on all pairwise log-ratios of D parts.
+    /// √D times those are the distances on all pairwise log-ratios of D features.
     pub fn euclidean(points: &Matrix) -> Result<Self, DistanceError> {
         between_rows(
             points,
@@ -39,22 +39,23 @@ impl DistanceMatrix {
         by_gaps(values, |gap, total| gap / total)
     }
 
-    /// Jaccard distances on presence: the share of the features in either sample that only one has.
+    /// Jaccard distances on presence: the proportion of the features in either sample that only one has.
     pub fn jaccard(values: &Matrix) -> Result<Self, DistanceError> {
         by_gaps(&values.clone().map(|value| f64::from(value > 0.0)), unshared)
     }
 
     /// UniFrac distances. The tree must be rooted, and hold every feature and branch length.
     pub fn unifrac(table: &CountTable, tree: &Tree, kind: UniFrac) -> Result<Self, DistanceError> {
-        let Branches { shares, lengths } = Branches::new(table, tree)?;
+        let Branches { abundances, lengths } = Branches::new(table, tree)?;
         match kind {
-            UniFrac::Unweighted => {
-                by_gaps(&Branches { shares: shares.map(f64::ceil), lengths }.weighted(), unshared)
-            }
-            UniFrac::Weighted => Self::bray_curtis(&Branches { shares, lengths }.weighted()),
-            UniFrac::Generalized(0.5) => generalized(&shares, &lengths, f64::sqrt),
+            UniFrac::Unweighted => by_gaps(
+                &Branches { abundances: abundances.map(f64::ceil), lengths }.weighted(),
+                unshared,
+            ),
+            UniFrac::Weighted => Self::bray_curtis(&Branches { abundances, lengths }.weighted()),
+            UniFrac::Generalized(0.5) => generalized(&abundances, &lengths, f64::sqrt),
             UniFrac::Generalized(alpha @ 0.0..=1.0) => {
-                generalized(&shares, &lengths, |sum| sum.powf(1.0 - alpha))
+                generalized(&abundances, &lengths, |sum| sum.powf(1.0 - alpha))
             }
             UniFrac::Generalized(alpha) => Err(DistanceError::InvalidAlpha(alpha)),
         }
@@ -64,8 +65,8 @@ impl DistanceMatrix {
 /// The branches of a tree that was pruned to a table's features.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Branches {
-    /// For each sample (row), the share of its reads below each branch.
-    pub shares: Matrix,
+    /// For each sample (row), the relative abundance of the clade below each branch.
+    pub abundances: Matrix,
     /// The length of each branch. A negative one, as neighbour joining can give, counts as 0.
     pub lengths: Vec<f64>,
 }
@@ -79,26 +80,32 @@ impl Branches {
             return Err(DistanceError::ZeroBranchLengths);
         }
         let sums = tree.abundances(&table.with_values(closure(table)?)?)?;
-        let shares = sums.map_rows(lengths.len() - 1, |sums, shares| {
-            shares.iter_mut().zip(&sums[1..]).for_each(|(share, sum)| *share = sum.min(1.0))
+        let abundances = sums.map_rows(lengths.len() - 1, |sums, abundances| {
+            abundances
+                .iter_mut()
+                .zip(&sums[1..])
+                .for_each(|(proportion, sum)| *proportion = sum.min(1.0))
         });
-        Ok(Self { shares, lengths: lengths[1..].iter().map(|length| length.max(0.0)).collect() })
+        Ok(Self {
+            abundances,
+            lengths: lengths[1..].iter().map(|length| length.max(0.0)).collect(),
+        })
     }
 
-    /// The shares times the lengths.
+    /// The abundances times the lengths.
     pub fn weighted(mut self) -> Matrix {
-        for sample in 0..self.shares.row_count() {
-            self.shares
+        for sample in 0..self.abundances.row_count() {
+            self.abundances
                 .row_mut(sample)
                 .iter_mut()
                 .zip(&self.lengths)
-                .for_each(|(share, length)| *share *= length);
+                .for_each(|(proportion, length)| *proportion *= length);
         }
-        self.shares
+        self.abundances
     }
 }
 
-/// The part of the union that only one of two samples has.
+/// The proportion of the union that only one of two samples has.
 fn unshared(gap: f64, total: f64) -> f64 {
     2.0 * gap / (total + gap)
 }
@@ -119,14 +126,14 @@ fn by_gaps(
     )
 }
 
-/// `divisor` raises the sum of two shares to the power 1 − α.
+/// `divisor` raises the sum of two abundances to the power 1 − α.
 fn generalized(
-    shares: &Matrix,
+    abundances: &Matrix,
     lengths: &[f64],
     divisor: impl Fn(f64) -> f64 + Sync,
 ) -> Result<DistanceMatrix, DistanceError> {
     between_rows(
-        shares,
+        abundances,
         #[inline(always)]
         |(_, one), (_, other)| {
             let (mut gaps, mut sums) = ([0.0; LANES], [0.0; LANES]);

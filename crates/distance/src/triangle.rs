@@ -1,4 +1,4 @@
-//! A value for each pair of samples, multiplied with a whole batch of relabellings at once.
+//! A value for each pair of samples, multiplied with a whole batch of permutations at once.
 
 use faer::linalg::matmul::matmul;
 use faer::{Accum, MatMut, MatRef, Par};

@@ -175,6 +175,13 @@ proptest! {
     }
 
     #[test]
+    fn aitchison_distance_cannot_grow_in_a_subcomposition(logs in matrices(Just(6), Just(9), -3.0..3.0), order in orders(9), kept in 2..9usize) {
+        let [whole, subcomposition] = [logs.clone(), logs.select_columns(&order[..kept])]
+            .map(|logs| DistanceMatrix::euclidean(&Composition::new(logs.map(f64::exp)).unwrap().clr()).unwrap());
+        prop_assert!(subcomposition.condensed().iter().zip(whole.condensed()).all(|(sub, whole)| *sub <= whole + 1e-12));
+    }
+
+    #[test]
     fn permanova_on_one_column_is_anova(column in matrices(Just(30), Just(1), -3.0..3.0), groups in partitions(30, 3, 2)) {
         let means = groups.means(column.column(0));
         let within: f64 = column.column(0).zip(groups.codes()).map(|(x, &group)| (x - means[group as usize]).powi(2)).sum();

@@ -75,11 +75,11 @@ fn the_leading_axes_are_those_of_the_full_ordination() {
         assert_eq!(found.proportions.len(), all.real().column_count().min(5));
         let total = distances.condensed().iter().map(|d| d * d).sum::<f64>()
             / distances.sample_count() as f64;
-        for (axis, share) in found.proportions.into_iter().enumerate() {
+        for (axis, proportion) in found.proportions.into_iter().enumerate() {
             let [own, expected] = [&found.coordinates, all.real()]
                 .map(|axes| Vec::from_iter(axes.column(axis).map(f64::abs)));
             assert_all_close(&own, &expected, 1e-4);
-            assert_close(share, expected.iter().map(|x| x * x / total).sum(), 1e-9);
+            assert_close(proportion, expected.iter().map(|x| x * x / total).sum(), 1e-9);
         }
     };
     let on_distances =
@@ -129,15 +129,15 @@ proptest! {
     #[test]
     fn objectives_equal_the_plain_statistics(
         columns in matrices(4..9usize, Just(37), prop_oneof![Just(0.0), -3.0..3.0]),
-        groups in (2..5usize).prop_flat_map(|parts| partitions(37, parts, 1)),
+        groups in (2..5usize).prop_flat_map(|levels| partitions(37, levels, 1)),
     ) {
         let distances = |points: &Matrix| DistanceMatrix::euclidean(points).unwrap();
         check_objective(EnergyObjective::new(&groups), &columns, |points| {
             disco(&distances(points), &groups, 1.0).unwrap().f_ratio()
         });
         check_objective(CombinedObjective::new(&groups), &columns, |points| {
-            let spread = permdisp(&Ordination::of_points(points.clone()), &groups, Centre::SpatialMedian);
-            permanova(&distances(points), &groups).unwrap().f_ratio() + spread.unwrap().decomposition.f_ratio()
+            let dispersion = permdisp(&Ordination::of_points(points.clone()), &groups, Centre::SpatialMedian);
+            permanova(&distances(points), &groups).unwrap().f_ratio() + dispersion.unwrap().decomposition.f_ratio()
         });
     }
 }

@@ -11,7 +11,7 @@ pub struct Pca {
     pub scores: Matrix,
     /// One row for each feature, and one column of unit length for each component.
     pub loadings: Matrix,
-    /// Each component's share of the total variance.
+    /// Each component's proportion of the total variance.
     pub explained: Vec<f64>,
 }
 

@@ -24,10 +24,10 @@ pub struct PlsModel {
     /// One row for each feature, and one column for each class.
     pub coefficients: Matrix,
     /// In the same shape: the size of each component's change to a coefficient, weighted by that
-    /// component's share of the fall in the class's squared error. This is not VIP.
+    /// component's proportion of the fall in the class's squared error. This is not VIP.
     pub importance: Matrix,
     feature_means: Vec<f64>,
-    class_shares: Vec<f64>,
+    class_proportions: Vec<f64>,
 }
 
 impl Learner for PlsDa {
@@ -47,7 +47,7 @@ impl Learner for PlsDa {
         let mut indicators =
             Matrix::from_fn(samples, width, |i, k| f64::from(classes.codes()[i] as usize == k));
         let mut x = values.clone();
-        let (feature_means, class_shares) = (x.centre_columns(), indicators.centre_columns());
+        let (feature_means, class_proportions) = (x.centre_columns(), indicators.centre_columns());
         let y = indicators.transposed();
         let times = |matrix: &Matrix, vector: &[f64]| {
             Vec::from_iter(matrix.rows().map(|row| summary::dot(row, vector)))
@@ -85,13 +85,13 @@ impl Learner for PlsDa {
             earlier.push([direction, loadings.values().to_vec()]);
             scores.push(score);
         }
-        let share = |j, k: usize| importance[(j, k)] / falls[k].max(f64::MIN_POSITIVE);
+        let proportion = |j, k: usize| importance[(j, k)] / falls[k].max(f64::MIN_POSITIVE);
         Ok(PlsModel {
             scores: Matrix::from_fn(samples, scores.len(), |i, a| scores[a][i]),
-            importance: Matrix::from_fn(features, width, share),
+            importance: Matrix::from_fn(features, width, proportion),
             coefficients,
             feature_means,
-            class_shares,
+            class_proportions,
         })
     }
 
@@ -101,10 +101,12 @@ impl Learner for PlsDa {
         let mut centred = values.clone();
         centred.subtract_from_columns(&model.feature_means);
         let predicted = centred.times(model.coefficients.view());
-        Ok(predicted.map_rows(model.class_shares.len(), |offsets, odds| {
+        Ok(predicted.map_rows(model.class_proportions.len(), |offsets, odds| {
             let largest = offsets.iter().copied().fold(0.0, f64::max);
-            for ((odds, offset), share) in odds.iter_mut().zip(offsets).zip(&model.class_shares) {
-                *odds = (share + offset - largest).exp();
+            for ((odds, offset), proportion) in
+                odds.iter_mut().zip(offsets).zip(&model.class_proportions)
+            {
+                *odds = (proportion + offset - largest).exp();
             }
             let total: f64 = odds.iter().sum();
             odds.iter_mut().for_each(|odds| *odds /= total);

@@ -16,7 +16,7 @@ pub fn auc(positives: &[f64], negatives: &[f64]) -> Option<Interval> {
 }
 
 /// [`auc`] where the samples come in clusters, such as subjects, with Obuchowski's (1997) interval.
-/// `clusters` divides the positives followed by the negatives, into at least two parts.
+/// `clusters` divides the positives followed by the negatives, into at least two levels.
 pub fn clustered_auc(
     positives: &[f64],
     negatives: &[f64],
@@ -34,7 +34,7 @@ pub fn clustered_auc(
         .then(|| area(&placements, summary::dot(&sums, &sums) * count / (count - 1.0)))
 }
 
-/// For each positive and each negative, the share of the other class below it.
+/// For each positive and each negative, the proportion of the other class below it.
 fn placements(positives: &[f64], negatives: &[f64]) -> Option<[Vec<f64>; 2]> {
     let ranks = summary::ranks(&[positives, negatives].concat());
     let among = |pooled: &[f64], own: &[f64], others: usize| {

@@ -1,7 +1,7 @@
 //! Agreement with R, and with plain definitions.
 
 use proptest::prelude::*;
-use ratiomics_core::{Learner, Matrix, Partition, Seed, summary};
+use ratiomics_core::{Learner, Matrix, Partition, Predictor, Seed, summary};
 use ratiomics_evaluate::*;
 use ratiomics_testkit::*;
 
@@ -36,10 +36,10 @@ fn pls_da_is_carets() {
     ] {
         let expected = &oracle("plsda")[name];
         // R sorts the classes by name.
-        let part = |class: &&str| {
+        let level = |class: &&str| {
             groups.factor().levels().iter().position(|level| level == class).unwrap()
         };
-        let order = Vec::from_iter(strings(&expected["classes"]).iter().map(part));
+        let order = Vec::from_iter(strings(&expected["classes"]).iter().map(level));
         let check = |found: &Matrix, key: &str| {
             let expected = matrix(&expected[key]);
             assert_all_close(
@@ -177,5 +177,26 @@ proptest! {
             let group = |sample: &usize| groups.codes()[*sample];
             prop_assert!(grouped.held_out.iter().all(|one| grouped.training.iter().all(|other| group(one) != group(other))));
         }
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(16))]
+
+    #[test]
+    fn a_predictor_matches_features_and_classes_by_name(samples in orders(60), features in orders(20), others in orders(20)) {
+        let (values, groups) = (throat_top20_clr(), throat().1);
+        let ids = |order: &[usize]| Vec::from_iter(order.iter().map(|feature| format!("f{feature}")));
+        let fit = |samples: &[usize], features: &[usize]| {
+            let classes = groups.factor().select(samples);
+            Predictor::fit(PlsDa::default(), &ids(features), &values.select(samples, features), &classes, Seed::DEFAULT).unwrap()
+        };
+        let all = Vec::from_iter(0..20);
+        let (given, reordered) = (fit(&Vec::from_iter(0..60), &all), fit(&samples, &features));
+        prop_assert_eq!(reordered.classes(), ["NonSmoker", "Smoker"]);
+        let found = reordered.predict(&ids(&others), &values.select_columns(&others)).unwrap();
+        assert_all_close(found.values(), given.predict(&ids(&all), &values).unwrap().values(), 1e-8);
+        let lacking = given.predict(&ids(&all[1..]), &values.select_columns(&all[1..])).unwrap_err();
+        prop_assert!(lacking.to_string().contains("f0"), "{lacking}");
     }
 }

@@ -13,7 +13,7 @@ pub enum Ranking {
     ClassPermutation,
 }
 
-/// A classification forest as a [`Learner`]. Its probabilities are the shares of the trees' votes.
+/// A classification forest as a [`Learner`]. Its probabilities are the proportions of the trees' votes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Classifier {
     /// How the forest is grown.

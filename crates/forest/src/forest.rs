@@ -63,8 +63,8 @@ impl Forest {
         self.tally.errors(&self.response)
     }
 
-    /// One row for each row of `values`: the predicted number, or each class's probability or share
-    /// of the votes, in the order of the partition's parts.
+    /// One row for each row of `values`: the predicted number, or each class's probability or proportion
+    /// of the votes, in the order of the partition's levels.
     pub fn predict(&self, values: &Matrix) -> Result<Matrix, ForestError> {
         DataError::check_shape("features", self.feature_count, values.column_count())?;
         values.check_finite()?;

@@ -25,7 +25,7 @@ impl Grower {
     pub fn grow(&mut self, recipe: &Recipe, trees: usize, seed: Seed, sink: &mut impl Sink) {
         let (Self { tree, splitter, scan }, level) = (self, simd::level());
         let (Recipe { features, response, .. }, cost) = (*recipe, Scan::cost(recipe.features));
-        scan.reserve(features, recipe.candidates);
+        scan.reserve(features, recipe.mtry);
         tree.prepare(recipe, seed);
         for _ in 0..trees {
             sink.begin_tree();
@@ -56,14 +56,14 @@ impl BatchGrower {
     /// Each forest depends on its own recipe and seed and on `shared`, and not on the others.
     pub fn grow<K: Sink>(&mut self, forests: &mut [(Recipe, Seed, K)], trees: usize, shared: Seed) {
         let Self { growing, splitter, sweep } = self;
-        let Some(&(Recipe { features, candidates, .. }, ..)) = forests.first() else { return };
+        let Some(&(Recipe { features, mtry, .. }, ..)) = forests.first() else { return };
         sweep.prepare(&Vec::from_iter(forests.iter().map(|(recipe, ..)| recipe.response)));
         growing
             .iter_mut()
             .zip(&*forests)
             .for_each(|(tree, (recipe, seed, _))| tree.prepare(recipe, *seed));
         let (mut pool, mut generator) = (Candidates::default(), shared.generator());
-        pool.reset(features.feature_count(), candidates);
+        pool.reset(features.feature_count(), mtry);
 
         let (mut unplanted, cost) = ([trees; LANES], Sweep::cost(features));
         dispatch!(simd::level(), simd => loop {

@@ -60,7 +60,7 @@ impl GrowingTree {
     pub fn prepare(&mut self, recipe: &Recipe, seed: Seed) {
         let samples = recipe.response.sample_count();
         self.generator = seed.generator();
-        self.candidates.reset(recipe.features.feature_count(), recipe.candidates);
+        self.candidates.reset(recipe.features.feature_count(), recipe.mtry);
         self.draws.resize(samples, 0);
         self.drawn = vec![0; words_for(samples)];
         self.in_bag.resize(words_for(samples), 0);

@@ -16,7 +16,7 @@ pub struct Options {
     /// The number of trees; 500 by default.
     pub trees: usize,
     /// The features drawn at each node; by default the square root of their number, rounded down.
-    pub candidates: Option<usize>,
+    pub mtry: Option<usize>,
     /// A node with at most this many draws is a leaf. By default 10 for probabilities, 5 for
     /// regression and 1 for classes.
     pub leaf_size: Option<usize>,
@@ -26,7 +26,7 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { trees: 500, candidates: None, leaf_size: None, splits: Splits::Best }
+        Self { trees: 500, mtry: None, leaf_size: None, splits: Splits::Best }
     }
 }
 
@@ -34,10 +34,6 @@ impl Options {
     /// Checks the options for a forest on this many features.
     pub fn check(&self, features: usize) -> Result<(), ForestError> {
         ForestError::check_range("the number of trees", 10_000_000, self.trees)?;
-        ForestError::check_range(
-            "the number of candidate features",
-            features,
-            self.candidates.unwrap_or(1),
-        )
+        ForestError::check_range("mtry", features, self.mtry.unwrap_or(1))
     }
 }

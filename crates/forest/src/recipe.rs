@@ -7,7 +7,7 @@ use crate::{Features, ForestError, Options, Response, Splits};
 pub(crate) struct Recipe<'a> {
     pub features: &'a Features,
     pub response: &'a Response,
-    pub candidates: usize,
+    pub mtry: usize,
     pub leaf_size: usize,
     pub splits: Splits,
 }
@@ -23,7 +23,7 @@ impl<'a> Recipe<'a> {
         Ok(Self {
             features,
             response,
-            candidates: options.candidates.unwrap_or(features.feature_count().isqrt()),
+            mtry: options.mtry.unwrap_or(features.feature_count().isqrt()),
             leaf_size: options.leaf_size.unwrap_or(response.default_leaf_size()),
             splits: options.splits,
         })

@@ -49,7 +49,7 @@ impl Response {
         Self::new(Kind::Probability, Matrix::from_fn(rows, classes.sample_count(), indicator))
     }
 
-    /// The class, by the trees' votes. The error is the share misclassified.
+    /// The class, by the trees' votes. The error is the proportion misclassified.
     pub fn classification(classes: &Partition) -> Self {
         Self { kind: Kind::Classification, ..Self::probability(classes) }
     }
@@ -86,15 +86,18 @@ impl Response {
         }
     }
 
-    /// Turns class shares into a vote, divided among ties. Leaves any other prediction as it is.
+    /// Turns class proportions into a vote, divided among ties. Leaves any other prediction as it is.
     pub(crate) fn decide(&self, prediction: &mut [f64]) {
         if self.kind != Kind::Classification {
             return;
         }
         let unlisted = if self.is_binary() { 1.0 - prediction[0] } else { f64::MIN };
         let top = prediction.iter().copied().fold(unlisted, f64::max) - 1e-12;
-        let winners = prediction.iter().chain([&unlisted]).filter(|&&share| share >= top).count();
-        prediction.iter_mut().for_each(|share| *share = f64::from(*share >= top) / winners as f64);
+        let winners =
+            prediction.iter().chain([&unlisted]).filter(|&&proportion| proportion >= top).count();
+        prediction
+            .iter_mut()
+            .for_each(|proportion| *proportion = f64::from(*proportion >= top) / winners as f64);
     }
 
     /// The error of a decided prediction for one sample.

@@ -76,7 +76,7 @@ impl<'a> Side<'a> {
         whole * squares.sum::<f64>() / (self.size * (whole - self.size))
     }
 
-    /// The best cut between sorted `keys` that parts no tie and beats `bar`: its gain, and the key above it.
+    /// The best cut between sorted `keys` that splits no tie and beats `bar`: its gain, and the key above it.
     #[inline(always)]
     fn descend(mut self, keys: &[u32], terms: &[f64], node: &Node, bar: f64) -> (f64, usize) {
         let mut best = (bar, 0);
@@ -110,7 +110,7 @@ impl Splitter {
         });
     }
 
-    /// The best cut that parts no tie; the first of equals.
+    /// The best cut that splits no tie; the first of equals.
     pub fn best(
         &mut self,
         features: &Features,
@@ -167,10 +167,11 @@ impl Splitter {
             if first == last {
                 continue;
             }
-            let (highest, lowest, share) =
+            let (highest, lowest, fraction) =
                 (values[usize::from(first)], values[usize::from(last)], generator.random::<f64>());
-            let threshold =
-                (lowest * (1.0 - share) + highest * share).min(highest.next_down()).max(lowest);
+            let threshold = (lowest * (1.0 - fraction) + highest * fraction)
+                .min(highest.next_down())
+                .max(lowest);
             let rank = values.partition_point(|&value| value > threshold) as u16;
 
             let mut side = Side::empty(&mut self.sums);

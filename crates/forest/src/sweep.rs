@@ -43,7 +43,7 @@ struct Best {
 }
 
 impl Sweep {
-    /// Roughly one lane's share of the cycles that [`Sweep::run`] takes for each candidate.
+    /// Roughly one lane's proportion of the cycles that [`Sweep::run`] takes for each candidate.
     pub fn cost(features: &Features) -> usize {
         8 * features.mean_list_length() / LANES
     }

@@ -51,7 +51,7 @@ fn learns_an_interaction_and_credits_its_features() {
     let ((x, y), (new_x, new_y)) = (interaction(600, 1), interaction(200, 2));
     let (features, response) = (Features::new(&x).unwrap(), Response::regression(&y).unwrap());
     for splits in [Splits::Best, Splits::Random] {
-        let options = Options { trees: 100, candidates: Some(4), splits, ..Options::default() };
+        let options = Options { trees: 100, mtry: Some(4), splits, ..Options::default() };
         let forest = Forest::fit(&features, &response, &options, Seed::DEFAULT).unwrap();
         let misses = Vec::from_iter(
             forest.predict(&new_x).unwrap().values().iter().zip(&new_y).map(|(a, b)| a - b),
@@ -132,7 +132,7 @@ fn refuses_bad_input() {
     };
     assert!(fit(3, Options::default()).is_ok() && fit(4, Options::default()).is_err());
     assert!(fit(3, Options { trees: 0, ..Options::default() }).is_err());
-    assert!(fit(3, Options { candidates: Some(3), ..Options::default() }).is_err());
+    assert!(fit(3, Options { mtry: Some(3), ..Options::default() }).is_err());
 }
 
 proptest! {

@@ -6,7 +6,7 @@ use ratiomics_dataset::text::shorten;
 use ratiomics_dataset::{DataProblem, DatasetError, excerpt};
 use ratiomics_phylo::NewickError;
 
-use crate::Part;
+use crate::Selection;
 use crate::limits::MOST_EXPANSION;
 
 /// The path that stands for standard input.
@@ -41,11 +41,11 @@ impl ReadError {
     }
 
     /// Names the other sheets of a workbook whose first one could not be read.
-    pub(crate) fn among_sheets(self, part: Part, sheets: &[String]) -> Self {
+    pub(crate) fn among_sheets(self, selection: Selection, sheets: &[String]) -> Self {
         let [first, _, ..] = sheets else { return self };
         let cause =
             format!("in the first sheet, {first:?}: {}. If that is the wrong sheet", self.problem);
-        Self { problem: Box::new(part.choose(cause, sheets)), ..self }
+        Self { problem: Box::new(selection.choose(cause, sheets)), ..self }
     }
 }
 
@@ -76,8 +76,8 @@ pub enum Problem {
         "this QIIME 2 artifact holds {found}, but {wanted} is needed here; check which file is which"
     )]
     WrongArtifact { wanted: String, found: String },
-    #[error("{cause}; choose one of the {} {choices}", part.plural())]
-    Choose { cause: String, part: Part, choices: String },
+    #[error("{cause}; choose one of the {} {choices}", selection.plural())]
+    Choose { cause: String, selection: Selection, choices: String },
     #[error(
         "there is no {0}, gzipped or not; a 10x folder holds matrix.mtx, features.tsv and barcodes.tsv"
     )]
@@ -139,7 +139,7 @@ impl Problem {
     }
 }
 
-impl Part {
+impl Selection {
     pub(crate) fn plural(self) -> &'static str {
         match self {
             Self::Sheet | Self::MetadataSheet => "sheets",
@@ -169,7 +169,7 @@ impl Part {
     pub(crate) fn choose(self, cause: String, choices: &[String]) -> Problem {
         Problem::Choose {
             cause,
-            part: self,
+            selection: self,
             choices: if choices.is_empty() { "(none)".into() } else { excerpt(choices, 20) },
         }
     }

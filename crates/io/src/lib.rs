@@ -18,7 +18,7 @@ mod workbook;
 pub use error::{Problem, ReadError, STANDARD_INPUT};
 pub use input::{Input, Inputs};
 pub use load::{Sources, load};
-pub use options::{Encoding, Part, ReadOptions};
+pub use options::{Encoding, ReadOptions, Selection};
 pub use ratiomics_dataset::Dataset;
 
 // The crates whose types appear here, so that this one can be the only dependency.

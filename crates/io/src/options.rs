@@ -1,9 +1,9 @@
 pub use encoding_rs::Encoding;
 use ratiomics_dataset::DatasetOptions;
 
-/// One of several tables in a file.
+/// The option that selects one of several tables in a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Part {
+pub enum Selection {
     /// [`ReadOptions::sheet`].
     Sheet,
     /// [`ReadOptions::metadata_sheet`].

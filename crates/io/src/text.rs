@@ -6,7 +6,7 @@ use crate::lines::Lines;
 use crate::row::Row;
 use crate::source::Content;
 use crate::workbook::Cells;
-use crate::{Part, Problem, ReadError};
+use crate::{Problem, ReadError, Selection};
 
 /// The rows of one file.
 pub(crate) struct Rows {
@@ -21,17 +21,17 @@ enum Origin {
 }
 
 impl Rows {
-    /// `sheet` is the one wanted of a workbook, and `part` the option that names it.
+    /// `sheet` is the one wanted of a workbook, and `selection` the option that names it.
     pub fn new(
         content: Content,
         path: &Path,
-        (sheet, part): (Option<&str>, Part),
+        (sheet, selection): (Option<&str>, Selection),
     ) -> Result<Self, ReadError> {
         let fail = |problem| ReadError::new(path, problem);
         let (separator, origin) = match content {
             // A workbook's numbers come with a point and without thousands separators, as in a CSV.
             Content::Workbook(file) => {
-                (b',', Origin::Workbook(Cells::read(file.path(), sheet, part).map_err(fail)?))
+                (b',', Origin::Workbook(Cells::read(file.path(), sheet, selection).map_err(fail)?))
             }
             Content::Text(_) if sheet.is_some() => {
                 return Err(fail(Problem::Foreign("text, which has no sheets; name none")));

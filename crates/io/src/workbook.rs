@@ -9,7 +9,7 @@ use calamine::{
 
 use crate::limits::most_unpacked;
 use crate::row::Row;
-use crate::{Part, Problem};
+use crate::{Problem, Selection};
 
 /// The column and the text of each filled cell of a row.
 type Filled = Vec<(u32, Box<str>)>;
@@ -25,7 +25,7 @@ pub(crate) struct Cells {
 
 impl Cells {
     /// Reads the sheet called `wanted`, or else the first.
-    pub fn read(path: &Path, wanted: Option<&str>, part: Part) -> Result<Self, Problem> {
+    pub fn read(path: &Path, wanted: Option<&str>, selection: Selection) -> Result<Self, Problem> {
         let damaged = |error: XlsxError| Problem::damaged("xlsx", error);
         let mut workbook: Xlsx<_> = open_workbook(path).map_err(damaged)?;
         let visible = workbook.sheets_metadata().iter().filter(|sheet| {
@@ -33,7 +33,7 @@ impl Cells {
         });
         let sheets = Vec::from_iter(visible.map(|sheet| sheet.name.clone()));
         let name = match wanted {
-            Some(wanted) => part.find(wanted, &sheets)?,
+            Some(wanted) => selection.find(wanted, &sheets)?,
             None => sheets.first().ok_or(Problem::NoTable)?,
         };
 

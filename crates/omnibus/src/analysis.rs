@@ -53,7 +53,7 @@ pub fn rejects_each(
         // The others go first, since the omnibus test can stop sooner on what they evaluated.
         let others = Vec::from_iter(methods.iter().map(|one| (one != omnibus).then(|| other(one))));
         let own = components.rejects(&mut nulls, level);
-        Ok(Vec::from_iter(others.into_iter().map(|verdict| verdict.unwrap_or(own.clone()))))
+        Ok(Vec::from_iter(others.into_iter().map(|decision| decision.unwrap_or(own.clone()))))
     };
     let shared: Option<Result<_, AnalysisError>> = methods.iter().find_map(|method| match method {
         Method::Omnibus { forest } => Some(together(method, forest)),

@@ -21,7 +21,7 @@ const SMALLEST_BIN: usize = 8;
 const MOST_BINS: usize = 10;
 /// A profile is censored at this multiple of a high detection limit. Near the limit itself, deep
 /// samples still show a feature more often than shallow ones.
-const CENSORING_MARGIN: f64 = 4.0;
+const CENSORING_MARGIN: f64 = 6.0;
 const HIGH_QUANTILE: f64 = 0.9;
 
 /// What to do about unequal sequencing depth.
@@ -34,7 +34,7 @@ pub enum Rarefy {
     Auto,
     /// Checks depth, but leaves the counts as they are.
     Never,
-    /// Thins every sample to this many reads, and drops those that have fewer.
+    /// Rarefies every sample to this many reads, and drops those that have fewer.
     #[serde(untagged)]
     To(NonZeroU64),
 }
@@ -44,9 +44,9 @@ pub enum Rarefy {
 pub enum DepthAction {
     /// The counts were left as they are.
     None,
-    /// The groups were thinned to matching depth quantiles.
+    /// The groups were rarefied to matching depth quantiles.
     Matched,
-    /// Every sample was thinned to this many reads.
+    /// Every sample was rarefied to this many reads.
     Rarefied(NonZeroU64),
     /// Every relative abundance below this one was set to zero.
     Censored(f64),
@@ -60,14 +60,14 @@ pub struct DepthCheck {
     pub p_value: Option<f64>,
     /// What was done.
     pub action: DepthAction,
-    /// The share of all reads that remained.
+    /// The proportion of all reads that remained.
     pub reads_kept: f64,
 }
 
 impl DepthCheck {
     pub(crate) const NOT_MADE: Self =
         Self { p_value: None, action: DepthAction::None, reads_kept: 1.0 };
-    /// Whether depth was found to be tied to the outcome.
+    /// Whether depth was found to be associated with the outcome.
     pub fn is_confounded(&self) -> bool {
         self.p_value.is_some_and(|p| p < LEVEL)
     }

@@ -20,7 +20,7 @@ pub enum DistanceTest {
     Anosim,
     /// Do the distributions differ in any way?
     Energy,
-    /// Do the dispersions about the spatial medians differ? The medians are refitted on each relabelling.
+    /// Do the dispersions about the spatial medians differ? The medians are refitted on each permutation.
     Permdisp,
 }
 
@@ -29,9 +29,9 @@ pub enum DistanceTest {
 pub struct DistanceResult {
     /// The distance.
     pub distance: Distance,
-    /// F, R or E under each labelling.
+    /// F, R or E under each permutation.
     pub null: NullDistribution,
-    /// For PERMANOVA, the outcome's share of the variation.
+    /// For PERMANOVA, R².
     pub r_squared: Option<f64>,
     /// For PERMANOVA, the degrees of freedom of the outcome and of the residuals.
     pub degrees_of_freedom: Option<(usize, usize)>,

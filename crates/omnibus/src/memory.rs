@@ -9,7 +9,7 @@ use ratiomics_selenergy::select::Dcv;
 use crate::method::MOST_LOG_RATIO_FEATURES;
 use crate::{Distance, DistanceTest, Method, Study};
 
-/// A number, and the copies that are made of it on the way from counts to log-ratios or shares.
+/// A number, and the copies that are made of it on the way from counts to log-ratios or proportions.
 const FOR_EACH_CELL: f64 = 32.0;
 /// The same with its rank, its place in a sorted list, and the value of that rank.
 const FOR_EACH_PREDICTOR: f64 = 40.0;
@@ -31,7 +31,7 @@ impl MemoryEstimate {
         self.by_features + self.by_samples
     }
 
-    /// Refuses a footprint that does not fit, for a table of this `shape`.
+    /// Refuses an estimate that does not fit, for a table of this `shape`.
     pub fn check(self, memory: Memory, shape: (usize, usize)) -> Result<(), TooLarge> {
         let excess =
             if self.by_samples > self.by_features { Excess::Samples } else { Excess::Features };

@@ -24,7 +24,7 @@ pub struct Settings<'a> {
 /// A study made ready for one method, with an account of what that took.
 #[derive(Clone, Debug)]
 pub struct Preparation {
-    /// The study as it is tested: sorted by ID, thinned and filtered.
+    /// The study as it is tested: sorted by ID, rarefied and filtered.
     pub study: Study,
     /// How its null outcomes are drawn.
     pub hypothesis: NullHypothesis,
@@ -95,7 +95,7 @@ impl Preparation {
     /// The features that the omnibus test takes log-ratios of, chosen without the outcome, if there are at least two
     /// and their ratios vary.
     ///
-    /// A sample with none of them is given equal shares, so that it stays for the other components.
+    /// A sample with none of them is given equal abundances, so that it stays for the other components.
     pub fn log_ratio_table(&self) -> Result<Option<CountTable>, AnalysisError> {
         let table = self.study.table();
         let prevalence = if self.has_own_filter { Prevalence::TENTH } else { self.min_prevalence };

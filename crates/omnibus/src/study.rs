@@ -195,7 +195,9 @@ impl Study {
     }
 
     fn with_table(&self, table: CountTable, samples: &[usize]) -> Result<Self, DataError> {
-        let select = |parts: &Option<Partition>| parts.as_ref().map(|parts| parts.select(samples));
+        let select = |partition: &Option<Partition>| {
+            partition.as_ref().map(|partition| partition.select(samples))
+        };
         Ok(Self {
             table,
             outcome: Outcome::new(self.outcome.variable().select(samples))?,

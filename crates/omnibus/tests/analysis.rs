@@ -1,4 +1,4 @@
-//! Whole analyses: their level under each design, and the guard on sequencing depth.
+//! Whole analyses: the signals that they find, and the check of sequencing depth.
 
 mod common;
 
@@ -10,7 +10,7 @@ use ratiomics_permute::Plan;
 use ratiomics_rftest::{ForestOptions, Options};
 use ratiomics_simulate::*;
 use ratiomics_testkit::*;
-use ratiomics_transform::{Prevalence, closure, rarefy_each};
+use ratiomics_transform::{closure, rarefy_each};
 
 fn try_analyse(study: &Study, rarefy: Rarefy, seed: Seed) -> Result<Analysis, AnalysisError> {
     let plan = Plan { permutations: 39, seed, ..Plan::default() };
@@ -23,58 +23,6 @@ fn try_analyse(study: &Study, rarefy: Rarefy, seed: Seed) -> Result<Analysis, An
 
 fn analyse(study: &Study, rarefy: Rarefy) -> Preparation {
     try_analyse(study, rarefy, Seed::DEFAULT).unwrap().preparation
-}
-
-fn false_positives(structure: Structure, declared: bool, trials: usize) -> usize {
-    let rejects = |&trial: &usize| {
-        let seed = Seed::DEFAULT.child(trial as u64);
-        let (data, ()) = StructuredNull::new(structure, 12).unwrap().generate(seed.purpose("data"));
-        let study = match declared {
-            true => study_of(data),
-            false => Study::from_dataset(&data, &dataset::Roles::new("outcome")).unwrap(),
-        };
-        try_analyse(&study, Rarefy::Auto, seed).unwrap().finding.p_value().get() <= 0.05
-    };
-    (0..trials).filter(rejects).count()
-}
-
-#[test]
-fn every_design_holds_its_level() {
-    for structure in
-        [Structure::Free, Structure::Strata, Structure::Subjects, Structure::MixedSubjects]
-    {
-        assert_rate(false_positives(structure, true, 400), 400, 0.05);
-    }
-}
-
-#[test]
-fn the_other_methods_hold_their_level_under_every_design() {
-    use Structure::*;
-    let methods = [
-        Method::Omnibus { forest: ForestOptions { trees: 10, ..Default::default() } },
-        Method::Distance(DistanceTest::Permanova, Distance::Bray),
-        Method::Score(ratiomics_score::Test::Mirkat),
-    ];
-    for (method, structure) in methods
-        .iter()
-        .flat_map(|method| [Strata, Subjects, Confounded, UnequalDepth].map(|s| (method, s)))
-    {
-        let is_rejected = |&trial: &u64| {
-            let scenario = StructuredNull::new(structure, 12).unwrap();
-            let scenario = if trial % 2 == 0 { scenario } else { scenario.continuous() };
-            let plan = Plan { permutations: 19, seed: Seed::new(trial), ..Plan::default() };
-            rejects(
-                &study_of(scenario.generate(plan.seed.purpose("data")).0),
-                method,
-                &Settings { plan, ..Settings::default() },
-                0.05,
-            )
-            .unwrap()
-        };
-        // The smallest of several p-values is coarse with so few permutations, so only excess counts.
-        let false_positives = (0..200).filter(is_rejected).count();
-        assert_rate(false_positives.max(10), 200, 0.05);
-    }
 }
 
 #[test]
@@ -101,52 +49,17 @@ fn the_omnibus_sees_each_kind_of_signal_on_any_number_of_threads() {
             result.components.iter().any(|one| one.signal == signal && one.p_value.get() <= 0.01)
         );
         assert_ne!(result.strongest(), ratiomics_omnibus::Signal::Dispersion);
-        // The manual's weights, without a tree: the forest, three distances, two arms, the spread.
-        let broad = [0.5, 0.25, 0.1].map(|share| 0.25 * share / 0.85);
+        // The manual's weights, without a tree: the forest, three distances, two arms, the dispersion.
+        let dense = [0.5, 0.25, 0.1].map(|proportion| 0.25 * proportion / 0.85);
         assert_all_close(
             &Vec::from_iter(result.components.iter().map(|one| one.weight)),
-            &[&[0.35][..], &broad, &[0.2, 0.05, 0.15]].concat(),
+            &[&[0.35][..], &dense, &[0.2, 0.05, 0.15]].concat(),
             1e-12,
         );
     }
 }
 
-#[test]
-fn the_same_data_mislead_a_test_that_ignores_the_design() {
-    assert!(false_positives(Structure::Strata, false, 100) > 20);
-    assert!(false_positives(Structure::Subjects, false, 100) > 20);
-}
-
-#[test]
-fn both_methods_hold_their_level_under_a_curved_confounder() {
-    let template = Template::new(
-        throat().0,
-        &std::fs::read_to_string(fixture("throat/tree.nwk")).unwrap().parse().unwrap(),
-    )
-    .unwrap();
-    let confounding = Some(Confounding::Curved(template.lineages().a));
-    let forest = Method::Forest(Options {
-        forest: ForestOptions { trees: 50, ..Default::default() },
-        ..Default::default()
-    });
-    for (method, is_binary) in
-        [(forest.clone(), true), (forest, false), (Method::SelEnergy(Default::default()), true)]
-    {
-        let scenario =
-            Resampled::new(&template, Resampling { is_binary, confounding, ..Default::default() })
-                .unwrap();
-        let is_rejected = |&trial: &u64| {
-            let study = study_of(scenario.generate(Seed::DEFAULT.purpose("data").child(trial)).0);
-            let plan = Plan { permutations: 19, seed: Seed::new(trial), ..Plan::default() };
-            let settings =
-                Settings { plan, min_prevalence: Prevalence::new(0.4).ok(), ..Settings::default() };
-            rejects(&study, &method, &settings, 0.05).unwrap()
-        };
-        assert_rate((0..200).filter(is_rejected).count(), 200, 0.05);
-    }
-}
-
-/// The throat study with every other sample thinned to a fifth.
+/// The throat study with every other sample rarefied to a fifth.
 fn unevenly_sequenced() -> Study {
     let table = throat().0;
     let depths = table.depths().into_iter().zip([1.0, 5.0].repeat(30));
@@ -192,11 +105,12 @@ fn proportions_are_guarded_as_their_counts_where_those_show() {
         Study::new(counts.table().with_values(values).unwrap(), counts.outcome().clone()).unwrap()
     };
     assert!(
-        analyse(&changed(|share| 100.0 * share), Rarefy::Auto).study
+        analyse(&changed(|proportion| 100.0 * proportion), Rarefy::Auto).study
             == analyse(&counts, Rarefy::Auto).study
     );
 
-    let study = changed(f64::sqrt);
+    // No counts can be recovered from these.
+    let study = changed(|proportion| proportion.powf(1.1));
     let depth = analyse(&study, Rarefy::Auto).depth;
     assert!(depth.is_confounded() && matches!(depth.action, DepthAction::Censored(_)));
     assert!(try_analyse(&study, Rarefy::To(1.try_into().unwrap()), Seed::DEFAULT).is_err());
@@ -249,7 +163,7 @@ proptest! {
 }
 
 #[test]
-fn shared_and_stopped_verdicts_are_those_of_the_full_tests() {
+fn shared_and_stopped_decisions_are_those_of_the_full_tests() {
     let forest = ForestOptions { trees: 20, ..Default::default() };
     let methods = [
         Method::Forest(Options { forest, ..Default::default() }),

@@ -10,6 +10,7 @@ use ratiomics_omnibus::*;
 use ratiomics_testkit::*;
 
 const SUBJECTS: usize = 8;
+const STUDIES: usize = 400;
 const DAYS: usize = 8;
 
 /// Series whose log-abundances walk at random. Each subject gives its `periods` their levels at
@@ -38,17 +39,6 @@ fn drifting(periods: [usize; DAYS], fold: f64, is_numeric: bool, seed: Seed) -> 
     study.with_subjects(Some(Partition::new(subjects))).unwrap()
 }
 
-/// How many of the studies each method rejects, if it takes them.
-fn rejections(studies: u64, draw: impl Fn(Seed) -> Study) -> Vec<Option<usize>> {
-    let decide = |seed: Seed| {
-        rejects_each(&draw(seed.purpose("data")), &methods(), &settings(19, seed), 0.05)
-    };
-    let decisions = Vec::from_iter((0..studies).map(Seed::new).map(decide));
-    let count =
-        |method: usize| decisions.iter().map(|row| row[method].clone().ok().map(usize::from)).sum();
-    (0..methods().len()).map(count).collect()
-}
-
 #[test]
 fn drift_within_subjects_is_no_effect() {
     for (periods, is_numeric, takers) in [
@@ -57,16 +47,21 @@ fn drift_within_subjects_is_no_effect() {
         ([0, 0, 1, 1, 2, 2, 3, 3], false, 7),
         ([0, 0, 1, 1, 2, 2, 3, 3], true, 6),
     ] {
-        let counts = rejections(300, |seed| drifting(periods, 1.0, is_numeric, seed));
+        let counts =
+            rejections(STUDIES, Seed::DEFAULT, |seed| drifting(periods, 1.0, is_numeric, seed));
         assert_eq!(counts.iter().flatten().count(), takers, "{periods:?}");
-        // Few subjects allow few labellings, so a valid test may reject less often.
-        counts.into_iter().flatten().for_each(|count| assert_rate(count.max(15), 300, 0.05));
+        // Few subjects allow few permutations, so a valid test may reject less often.
+        counts
+            .into_iter()
+            .flatten()
+            .for_each(|count| assert_rate(count.max(STUDIES / 20), STUDIES, 0.05));
     }
 }
 
 #[test]
 fn an_effect_within_drifting_subjects_is_found() {
-    let counts = rejections(20, |seed| drifting([0, 0, 1, 1, 1, 1, 1, 1], 20.0, false, seed));
+    let counts =
+        rejections(20, Seed::DEFAULT, |seed| drifting([0, 0, 1, 1, 1, 1, 1, 1], 20.0, false, seed));
     for (method, count) in methods().iter().zip(counts) {
         let is_of_dispersion = matches!(method, Method::Distance(DistanceTest::Permdisp, _));
         assert!(is_of_dispersion || count >= Some(10), "{}: {count:?}", method.title());

@@ -16,6 +16,33 @@ fn p_values(study: &Study, methods: &[Method]) -> Vec<Option<f64>> {
     methods.iter().map(p_value).collect()
 }
 
+/// The statistic and the p-value of each method, with the depths left as they are.
+fn results(study: &Study, methods: &[Method]) -> Vec<f64> {
+    let settings = Settings { rarefy: Rarefy::Never, ..settings(39, Seed::DEFAULT) };
+    let results = methods.iter().map(|method| run(study, method, &settings).unwrap().finding);
+    results.flat_map(|result| [result.statistic(), result.p_value().get()]).collect()
+}
+
+fn rescaled(table: &CountTable, factor: impl Fn(usize, usize) -> f64) -> CountTable {
+    let (samples, features) = table.shape();
+    table
+        .with_values(Matrix::from_fn(samples, features, |i, j| {
+            table.values()[(i, j)] * factor(i, j)
+        }))
+        .unwrap()
+}
+
+/// Abundances without zeros or ties.
+fn positive_tables() -> impl Strategy<Value = CountTable> {
+    matrices(Just(SAMPLES), Just(9), 3.0..9.0)
+        .prop_map(|logs| CountTable::with_numbered_ids(logs.map(f64::exp)).unwrap())
+}
+
+fn log_ratio_methods() -> [Method; 5] {
+    let [_, selenergy, _, permanova, anosim, energy, permdisp, ..] = methods();
+    [selenergy, permanova, anosim, energy, permdisp]
+}
+
 fn numbers() -> impl Strategy<Value = Vec<f64>> {
     prop::collection::vec(-1.0..1.0, SAMPLES)
 }
@@ -35,6 +62,57 @@ fn alternating(table: CountTable, unit: f64) -> Study {
 
 proptest! {
     #![proptest_config(seeded(12))]
+
+    #[test]
+    fn no_method_depends_on_the_order_of_samples_or_features(
+        table in count_tables(Just(SAMPLES), Just(9)), samples in orders(SAMPLES), features in orders(9),
+    ) {
+        let given = alternating(table.clone(), 1.0);
+        let reordered = labelled(table.select(&samples, &features).unwrap(), samples.iter().map(|sample| sample % 2));
+        let reordered = reordered.with_tree(given.tree().cloned()).unwrap();
+        prop_assert_eq!(results(&reordered, &methods()), results(&given, &methods()));
+    }
+
+    #[test]
+    fn no_method_depends_on_the_names_of_the_groups(
+        table in count_tables(Just(SAMPLES), 6..10_usize),
+        groups in (2..4_usize).prop_flat_map(|levels| partitions(SAMPLES, levels, 4)),
+        names in Just(vec!["control", "10", "Case"]).prop_shuffle(),
+    ) {
+        // The score tests take only two groups.
+        let methods = &methods()[..if groups.level_count() == 2 { 10 } else { 7 }];
+        let [given, renamed] = [&["a", "b", "c"][..], &names].map(|names| {
+            let study = labelled(table.clone(), groups.codes().iter().map(|&code| names[code as usize]));
+            results(&study.with_tree(ladder(&table, 1.0)).unwrap(), methods)
+        });
+        assert_all_close(&renamed, &given, 1e-9);
+    }
+
+    #[test]
+    fn no_method_depends_on_the_scale_of_each_sample(
+        table in count_tables(Just(SAMPLES), 6..10_usize), exponents in prop::collection::vec(-20..20, SAMPLES),
+    ) {
+        // Powers of two keep tied proportions tied.
+        let changed = rescaled(&table, |sample, _| 2_f64.powi(exponents[sample]));
+        let [given, changed] = [table, changed].map(|table| results(&alternating(table, 1.0), &methods()));
+        assert_all_close(&changed, &given, 1e-9);
+    }
+
+    #[test]
+    fn a_subcomposition_is_tested_without_regard_to_the_other_features(table in positive_tables(), order in orders(9)) {
+        let of_whole = table.with_values(transform::closure(&table).unwrap()).unwrap();
+        let [given, changed] = [table, of_whole].map(|table| {
+            results(&alternating(table.select_features(&order[..6]).unwrap(), 1.0), &methods())
+        });
+        assert_all_close(&changed, &given, 1e-4);
+    }
+
+    #[test]
+    fn log_ratio_methods_ignore_a_bias_of_each_feature(table in positive_tables(), biases in prop::collection::vec(0.1..10.0, 9)) {
+        let changed = rescaled(&table, |_, feature| biases[feature]);
+        let [given, changed] = [table, changed].map(|table| results(&alternating(table, 1.0), &log_ratio_methods()));
+        assert_all_close(&changed, &given, 1e-4);
+    }
 
     #[test]
     fn the_unit_of_an_outcome_changes_nothing(
@@ -64,7 +142,7 @@ proptest! {
     fn the_units_of_a_table_and_of_branch_lengths_change_nothing(
         table in count_tables(Just(SAMPLES), 6..10_usize), unit in units(), length in units(),
     ) {
-        let rescaled = table.with_values(table.values().clone().map(|count| count * unit)).unwrap();
+        let rescaled = rescaled(&table, |_, _| unit);
         let given = p_values(&alternating(table, 1.0), &methods());
         prop_assert_eq!(given.iter().flatten().count(), 10);
         prop_assert_eq!(given, p_values(&alternating(rescaled, length), &methods()));

@@ -8,7 +8,7 @@ use ratiomics_omnibus::*;
 use ratiomics_simulate::Template;
 use ratiomics_testkit::on_threads;
 
-/// What no estimate counts, such as a batch of relabellings.
+/// What no estimate counts, such as a batch of permutations.
 const SMALL_CHANGE: f64 = 1e6;
 
 fn study(samples: usize, features: usize) -> Study {

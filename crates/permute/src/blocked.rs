@@ -80,16 +80,16 @@ impl Blocked {
         self.design.subjects()
     }
 
-    pub(crate) fn is_flipped(&self, sample: usize, relabelling: &Relabelling) -> bool {
-        self.roles[sample] != self.roles[relabelling.sources[sample] as usize]
+    pub(crate) fn is_flipped(&self, sample: usize, permutation: &Relabelling) -> bool {
+        self.roles[sample] != self.roles[permutation.sources[sample] as usize]
     }
 
     /// The centred numbers, or the centred indicator of each group.
-    pub(crate) fn columns(&self, relabelling: &Relabelling) -> Vec<Vec<f64>> {
+    pub(crate) fn columns(&self, permutation: &Relabelling) -> Vec<Vec<f64>> {
         let centred = |column: &Vec<f64>| {
             let value = |(sample, role): (usize, &Role)| match role {
-                Role::Exchanged => column[relabelling.sources[sample] as usize],
-                _ if self.is_flipped(sample, relabelling) => -column[sample],
+                Role::Exchanged => column[permutation.sources[sample] as usize],
+                _ if self.is_flipped(sample, permutation) => -column[sample],
                 _ => column[sample],
             };
             let mut values = Vec::from_iter(self.roles.iter().enumerate().map(value));

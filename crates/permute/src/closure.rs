@@ -1,6 +1,6 @@
 use ratiomics_core::{Relabelling, Statistic, StatisticError};
 
-/// Makes a [`Statistic`] on `samples` samples of a function that takes one relabelling at a time.
+/// Makes a [`Statistic`] on `samples` samples of a function that takes one permutation at a time.
 pub fn from_fn(
     samples: usize,
     function: impl Fn(&Relabelling) -> f64 + Sync,
@@ -27,8 +27,8 @@ impl<F: Fn(&Relabelling) -> f64 + Sync> Statistic for OneAtATime<F> {
         (): &mut (),
         values: &mut [f64],
     ) -> Result<(), StatisticError> {
-        for (value, relabelling) in values.iter_mut().zip(batch) {
-            *value = (self.function)(relabelling);
+        for (value, permutation) in values.iter_mut().zip(batch) {
+            *value = (self.function)(permutation);
         }
         Ok(())
     }

@@ -29,7 +29,7 @@ pub struct Exchangeable {
     subjects: Option<SubjectCounts>,
 }
 
-/// How the subjects of a design are relabelled.
+/// How the subjects of a design are permuted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SubjectCounts {
     /// Subjects with one outcome, which they exchange among themselves.
@@ -149,7 +149,7 @@ impl Exchangeable {
         self.subjects
     }
 
-    /// The number of distinct labellings, the observed one included, up to `u64::MAX`.
+    /// The number of distinct permutations, the observed one included, up to `u64::MAX`.
     pub fn permutation_count(&self) -> u64 {
         let mut count: u128 = 1;
         for block in self.blocks(&mut self.units.clone()) {

@@ -16,10 +16,10 @@ const MOST_PERMUTATIONS: usize = 100_000_000;
 /// How to run a permutation test.
 #[derive(Clone, Copy)]
 pub struct Plan<'a> {
-    /// The number of relabellings to draw; 999 by default. A design that allows no more than this
+    /// The number of permutations to draw; 999 by default. A design that allows no more than this
     /// is enumerated instead.
     pub permutations: usize,
-    /// Relabelling `i` draws from a stream derived from this seed and `i`.
+    /// Permutation `i` draws from a stream derived from this seed and `i`.
     pub seed: Seed,
     /// Is told of each finished batch, and may cancel the test.
     pub progress: &'a dyn Progress,

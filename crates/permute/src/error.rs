@@ -28,7 +28,7 @@ pub enum PermuteError {
     #[error(transparent)]
     Statistic(StatisticFailure),
     #[error(
-        "the statistic is {value} for relabelling {row} (0 is the observed one); it must be finite"
+        "the statistic is {value} for permutation {row} (0 is the observed one); it must be finite"
     )]
     NotFinite { row: usize, value: f64 },
     #[error("weights must be finite, at least 0 and not all 0, but are {0:?}")]

@@ -120,8 +120,8 @@ impl Blocked {
         chosen
     }
 
-    /// The groups that `relabelling` gives the samples of `subset`.
-    fn restrict(&self, relabelling: &Relabelling, subset: &Subset) -> Partition {
+    /// The groups that `permutation` gives the samples of `subset`.
+    fn restrict(&self, permutation: &Relabelling, subset: &Subset) -> Partition {
         let level = |sample: usize| self.levels.codes()[sample];
         let examples = Vec::from_iter(subset.groups.partition().members().iter().map(|of| of[0]));
         let example = |wanted: &dyn Fn(u32) -> bool| {
@@ -130,9 +130,9 @@ impl Blocked {
         let source = |(place, &sample): (usize, &usize)| {
             let found = match self.roles[sample] {
                 Role::Exchanged => {
-                    example(&|own| own == level(relabelling.sources[sample] as usize))
+                    example(&|own| own == level(permutation.sources[sample] as usize))
                 }
-                _ if self.is_flipped(sample, relabelling) => example(&|own| own != level(sample)),
+                _ if self.is_flipped(sample, permutation) => example(&|own| own != level(sample)),
                 _ => None,
             };
             found.unwrap_or(place) as u32

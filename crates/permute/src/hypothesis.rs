@@ -37,7 +37,7 @@ pub struct Draw {
     pub is_observed: bool,
 }
 
-/// The outcome of every sample under one relabelling.
+/// The outcome of every sample under one permutation.
 #[derive(Clone, Debug, PartialEq)]
 pub enum NullOutcome {
     /// Groups.

@@ -3,7 +3,7 @@ use ratiomics_core::{DataError, Matrix, Seed, summary};
 use crate::p_value::Ties;
 use crate::{PValue, PermuteError};
 
-/// The values of a statistic on the observed labelling and on every relabelling of a test.
+/// The values of a statistic on the observed data and on every permutation of a test.
 ///
 /// A *column* is one of the statistic's values. Methods panic on a column that it does not have.
 #[derive(Clone, Debug, PartialEq)]
@@ -18,17 +18,17 @@ impl NullDistribution {
         Self { values, enumerated, seed }
     }
 
-    /// One row for each labelling, the observed one first.
+    /// One row for each permutation, the observed one first.
     pub fn values(&self) -> &Matrix {
         &self.values
     }
 
-    /// The value of a column on the observed labelling.
+    /// The value of a column on the observed data.
     pub fn observed(&self, column: usize) -> f64 {
         self.values[(0, column)]
     }
 
-    /// The values of a column on the relabellings.
+    /// The values of a column on the permutations.
     pub fn null_values(&self, column: usize) -> Vec<f64> {
         self.values.column(column).skip(1).collect()
     }
@@ -58,7 +58,7 @@ impl NullDistribution {
     }
 
     /// The columns of several statistics side by side. They must have been run with one design and
-    /// one plan, which gives them the same relabellings.
+    /// one plan, which gives them the same permutations.
     pub fn join(components: &[&Self]) -> Result<Self, PermuteError> {
         let key =
             |component: &Self| (component.values.row_count(), component.enumerated, component.seed);

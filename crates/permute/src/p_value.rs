@@ -77,10 +77,10 @@ impl Tally {
 /// A permutation p-value, with the counts behind it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct PValue {
-    /// Relabellings at least as extreme as the observed labelling.
+    /// Permutations at least as extreme as the observed data.
     exceedances: usize,
     permutations: usize,
-    /// If the design was enumerated, the number of labellings that tie for the most extreme.
+    /// If the design was enumerated, the number of permutations that tie for the most extreme.
     most_extreme: Option<usize>,
     seed: Seed,
 }
@@ -102,7 +102,7 @@ impl PValue {
         (1 + self.exceedances) as f64 / (1 + self.permutations) as f64
     }
 
-    /// B, the number of relabellings besides the observed one.
+    /// B, the number of permutations besides the observed one.
     pub fn permutations(self) -> usize {
         self.permutations
     }
@@ -112,19 +112,19 @@ impl PValue {
         self.seed
     }
 
-    /// Whether every labelling that the design allows was evaluated.
+    /// Whether every permutation that the design allows was evaluated.
     pub fn is_exact(self) -> bool {
         self.most_extreme.is_some()
     }
 
     /// The smallest p-value that this test could have given.
     ///
-    /// In an enumerated design this allows for ties: a labelling and its mirror image, say.
+    /// In an enumerated design this allows for ties: a permutation and its mirror image, say.
     pub fn smallest_possible(self) -> f64 {
         self.most_extreme.unwrap_or(1) as f64 / (1 + self.permutations) as f64
     }
 
-    /// The 95% Clopper–Pearson interval for the p-value that endless relabelling would give.
+    /// The 95% Clopper–Pearson interval for the p-value that endlessly many permutations would give.
     pub fn interval(self) -> (f64, f64) {
         if self.is_exact() {
             return (self.get(), self.get());

@@ -63,9 +63,9 @@ fn refuses_what_has_no_valid_null() {
 fn a_level_with_one_outcome_keeps_it() {
     let model = fit(labels("aaaababbab"), &[labels("xxxxyyyyyy")], None).unwrap();
     for seed in (0..50).map(Seed::new) {
-        let relabelling = Relabelling { sources: model.draw(&mut seed.generator()), seed };
-        assert_eq!(model.drawn(&relabelling)[..4], [0.0; 4]);
-        assert_all_close(&model.refitted_residuals(&relabelling)[..4], &[0.0; 4], 1e-6);
+        let permutation = Relabelling { sources: model.draw(&mut seed.generator()), seed };
+        assert_eq!(model.drawn(&permutation)[..4], [0.0; 4]);
+        assert_all_close(&model.refitted_residuals(&permutation)[..4], &[0.0; 4], 1e-6);
     }
 }
 
@@ -98,12 +98,12 @@ proptest! {
         let variables = covariates(&[Variable::Continuous(z.clone())]);
         let model = NullModel::fit(&outcome, &variables, Some(&strata), Some(&Partition::new(&samples)), Terms::Linear).unwrap();
 
-        let relabelling = Relabelling { sources: model.draw(&mut seed.generator()), seed };
-        let (drawn, observed) = (model.drawn(&relabelling), model.drawn(&Relabelling::observed(80, seed)));
+        let permutation = Relabelling { sources: model.draw(&mut seed.generator()), seed };
+        let (drawn, observed) = (model.drawn(&permutation), model.drawn(&Relabelling::observed(80, seed)));
         prop_assert!(drawn.chunks(2).all(|subject| subject[0] == subject[1]));
         assert_all_close(&strata.sums(drawn), &strata.sums(observed), 1e-10);
 
-        let residuals = model.refitted_residuals(&relabelling);
+        let residuals = model.refitted_residuals(&permutation);
         assert_close(summary::standard_deviation(&residuals), 1.0, 1e-12);
         assert_close(summary::dot(&residuals, &z), 0.0, 1e-6);
         assert_all_close(&strata.sums(residuals), &[0.0; 3], 1e-6);

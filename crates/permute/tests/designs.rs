@@ -7,7 +7,7 @@ use ratiomics_core::{Design, Partition, Seed};
 use ratiomics_permute::*;
 use ratiomics_testkit::*;
 
-fn parts(labels: &str) -> Partition {
+fn partition(labels: &str) -> Partition {
     Partition::new(labels.chars())
 }
 
@@ -16,10 +16,14 @@ fn outcomes(outcome: &Partition, sources: &[u32]) -> Vec<u32> {
 }
 
 #[test]
-fn counts_the_labellings_of_each_design() {
+fn counts_the_permutations_of_each_design() {
     let count = |outcome, strata: Option<&str>, subjects: Option<&str>| {
-        Exchangeable::new(&parts(outcome), strata.map(parts).as_ref(), subjects.map(parts).as_ref())
-            .map(|design| design.permutation_count())
+        Exchangeable::new(
+            &partition(outcome),
+            strata.map(partition).as_ref(),
+            subjects.map(partition).as_ref(),
+        )
+        .map(|design| design.permutation_count())
     };
     assert_eq!(count("aabbbc", None, None), Ok(60));
     assert_eq!(count("aabbab", Some("111222"), None), Ok(9));
@@ -30,9 +34,9 @@ fn counts_the_labellings_of_each_design() {
 }
 
 #[test]
-fn draws_every_labelling_equally_often() {
-    let outcome = parts("aaabbab");
-    let design = Exchangeable::new(&outcome, None, Some(&parts("1123344"))).unwrap();
+fn draws_every_permutation_equally_often() {
+    let outcome = partition("aaabbab");
+    let design = Exchangeable::new(&outcome, None, Some(&partition("1123344"))).unwrap();
     assert_eq!(design.subjects(), Some(SubjectCounts { constant: 3, varying: 1 }));
     let (mut generator, mut seen) = (Seed::DEFAULT.generator(), HashMap::new());
     for _ in 0..6000 {
@@ -55,7 +59,7 @@ proptest! {
 
     #[test]
     fn a_subject_keeps_its_levels_in_each_of_its_strata(strata in partitions(12, 2, 1), seed: u64) {
-        let (outcome, subjects) = (parts("abababababab"), parts("111122223333"));
+        let (outcome, subjects) = (partition("abababababab"), partition("111122223333"));
         let Ok(design) = Exchangeable::new(&outcome, Some(&strata), Some(&subjects)) else { return Ok(()) };
         let sources = design.draw(&mut Seed::new(seed).generator());
         let cells = |levels: &[u32]| {

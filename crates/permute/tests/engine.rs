@@ -60,9 +60,9 @@ impl Statistic for Sums {
         (): &mut (),
         values: &mut [f64],
     ) -> Result<(), StatisticError> {
-        for (relabelling, row) in batch.iter().zip(values.chunks_mut(self.width())) {
+        for (permutation, row) in batch.iter().zip(values.chunks_mut(self.width())) {
             for (value, column) in row.iter_mut().zip(&self.columns) {
-                let labelled = relabelling.apply(&self.labels).zip(column);
+                let labelled = permutation.apply(&self.labels).zip(column);
                 *value = labelled.filter(|&(case, _)| case).map(|(_, x)| x).sum();
             }
         }
@@ -88,7 +88,7 @@ fn rounding_does_not_split_ties() {
 }
 
 #[test]
-fn the_observed_labelling_counts_once() {
+fn the_observed_permutation_counts_once() {
     let falling = Vec::from_iter((0..60).rev().map(f64::from));
     let p = Sums::new(vec![falling], 30).run(&Plan::default()).p_value(0);
     assert_eq!((p.get(), p.is_exact(), p.seed()), (0.001, false, Seed::DEFAULT));
@@ -108,7 +108,7 @@ fn combines_by_weighted_reciprocal_p_values() {
 
 #[test]
 fn the_next_smallest_p_value_breaks_a_tie() {
-    // Every labelling is the most extreme in one column; only the observed one is never the least.
+    // Every permutation is the most extreme in one column; only the observed one is never the least.
     let columns = vec![vec![3.0, 2.0, 1.0], vec![2.0, 3.0, 1.0], vec![2.0, 1.0, 3.0]];
     let null = Sums::new(columns, 1).run(&Plan::default());
     assert_eq!(null.minimum_p().p_value(0).get(), 1.0 / 3.0);
@@ -238,7 +238,7 @@ proptest! {
     fn threads_and_batches_change_no_bit(values in tied_values(20), batch_size in 1..40usize, seed: u64) {
         let plan = Plan { permutations: 99, seed: Seed::new(seed), ..Plan::default() };
         let mut sums = Sums::new(vec![values], 8);
-        let random = from_fn(20, |relabelling| relabelling.seed.generator().random());
+        let random = from_fn(20, |permutation| permutation.seed.generator().random());
         let both = |sums: &Sums| (sums.run(&plan), null_distribution(&random, &sums.design(), &plan));
         let expected = on_threads(1, || both(&sums));
         sums.batch_size = batch_size;
@@ -268,11 +268,11 @@ proptest! {
         let shifted = |(values, shift): &(Vec<f64>, f64)| {
             Vec::from_iter(values.iter().enumerate().map(|(i, x)| x + shift.floor() * f64::from(i < 8)))
         };
-        let parts = [0..1, 1..3, 3..4].map(|range| Sums { batch_size: 3, ..Sums::new(columns[range].iter().map(shifted).collect(), 8) });
-        let nulls = parts.each_ref().map(|part| part.run(&plan));
+        let statistics = [0..1, 1..3, 3..4].map(|range| Sums { batch_size: 3, ..Sums::new(columns[range].iter().map(shifted).collect(), 8) });
+        let nulls = statistics.each_ref().map(|component| component.run(&plan));
         let p = NullDistribution::join(&nulls.each_ref()).unwrap().combine(&weights).unwrap().p_value(0).get();
         for level in [0.01, 0.05, 0.2, p, p - 1e-9] {
-            let open = |part: usize| Sequential::new(parts[part].test(), &plan).unwrap();
+            let open = |component: usize| Sequential::new(statistics[component].test(), &plan).unwrap();
             for last in [open(2), Sequential::from(&nulls[2])] {
                 prop_assert_eq!(decide_combined(&mut [open(0), open(1), last], &weights, level).unwrap(), p <= level);
             }
@@ -281,15 +281,15 @@ proptest! {
 }
 
 #[test]
-fn a_part_that_cannot_change_the_verdict_is_not_evaluated() {
+fn a_component_that_cannot_change_the_decision_is_not_evaluated() {
     let (plan, calls) = (Plan { permutations: 199, ..Plan::default() }, AtomicUsize::new(0));
     let clear = Sums::new(vec![(0..30).map(|sample| -f64::from(sample)).collect()], 15);
     let costly = from_fn(30, |_| calls.fetch_add(1, Relaxed) as f64);
     let design = clear.design();
-    let mut parts = [
+    let mut statistics = [
         Sequential::from(&clear.run(&plan)),
         Sequential::new(PermutationTest::new(&costly, &design).unwrap(), &plan).unwrap(),
     ];
-    assert_eq!(decide_combined(&mut parts, &[0.5, 0.5], 0.05), Ok(true));
+    assert_eq!(decide_combined(&mut statistics, &[0.5, 0.5], 0.05), Ok(true));
     assert_eq!(calls.load(Relaxed), 0);
 }

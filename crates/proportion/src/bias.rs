@@ -13,16 +13,19 @@ use crate::{Covariance, ProportionError, symmetric};
 pub fn counting_bias(truth: &Composition, depths: &[f64]) -> Result<Covariance, ProportionError> {
     DataError::check_shape("depths", truth.sample_count(), depths.len())?;
     let (proportions, logs) = (truth.proportions(), truth.clr());
-    let (samples, parts) = (truth.sample_count(), truth.feature_count());
-    let noise = Matrix::from_fn(samples, parts, |i, j| (depths[i] * proportions[(i, j)]).recip());
+    let (samples, feature_count) = (truth.sample_count(), truth.feature_count());
+    let noise =
+        Matrix::from_fn(samples, feature_count, |i, j| (depths[i] * proportions[(i, j)]).recip());
     // The logarithm of a count has mean ln(N p) − u/2 and variance u.
-    let expected = symmetric::sample_covariance(Matrix::from_fn(samples, parts, |i, j| {
+    let expected = symmetric::sample_covariance(Matrix::from_fn(samples, feature_count, |i, j| {
         logs[(i, j)] - noise[(i, j)] / 2.0
     }));
     let observed = symmetric::add_to_diagonal(expected, noise.column_means());
     let true_covariance = symmetric::sample_covariance(logs);
     Covariance::new(
-        &Matrix::from_fn(parts, parts, |j, k| observed[(j, k)] - true_covariance[(j, k)]),
+        &Matrix::from_fn(feature_count, feature_count, |j, k| {
+            observed[(j, k)] - true_covariance[(j, k)]
+        }),
         crate::Scale::Clr,
     )
 }

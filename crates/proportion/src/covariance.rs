@@ -17,13 +17,15 @@ pub enum Scale {
 }
 
 impl Scale {
-    /// The features that have a coordinate on this scale, out of `parts`.
-    pub fn features(self, parts: usize) -> Result<Vec<usize>, ProportionError> {
+    /// The features that have a coordinate on this scale, out of `feature_count`.
+    pub fn features(self, feature_count: usize) -> Result<Vec<usize>, ProportionError> {
         match self {
-            Self::Alr { reference } if reference >= parts => {
-                Err(TransformError::NoSuchReference { reference, parts }.into())
+            Self::Alr { reference } if reference >= feature_count => {
+                Err(TransformError::NoSuchReference { reference, feature_count }.into())
             }
-            _ => Ok((0..parts).filter(|&reference| self != Self::Alr { reference }).collect()),
+            _ => Ok((0..feature_count)
+                .filter(|&reference| self != Self::Alr { reference })
+                .collect()),
         }
     }
 
@@ -53,8 +55,9 @@ impl Scale {
 
     /// Inverts [`Scale::matrix`].
     pub(crate) fn clr_matrix(self, matrix: &Matrix) -> Result<Matrix, ProportionError> {
-        let parts = matrix.row_count() + usize::from(self != Self::Clr);
-        let (features, mut logs) = (self.features(parts)?, Matrix::zeros(parts, parts));
+        let feature_count = matrix.row_count() + usize::from(self != Self::Clr);
+        let (features, mut logs) =
+            (self.features(feature_count)?, Matrix::zeros(feature_count, feature_count));
         for (&feature, row) in features.iter().zip(matrix.rows()) {
             features.iter().zip(row).for_each(|(&other, &value)| logs[(feature, other)] = value);
         }

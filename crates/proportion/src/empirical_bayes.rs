@@ -53,7 +53,7 @@ pub(crate) fn posterior_means(measurements: &[Measurement]) -> Vec<f64> {
         Vec::from_iter(weights.iter().zip(&grid.means).map(|(weight, mean)| weight * mean));
     let posterior_mean = |likelihoods: &mut Vec<f64>, one: &Measurement| {
         grid.weigh(*one, likelihoods);
-        // Within each normal, the posterior mean lies this share of the way to the measurement.
+        // Within each normal, the posterior mean lies this fraction of the way to the measurement.
         let trust = grid.variance / (grid.variance + one.error.powi(2));
         let normals = summary::dot(&likelihoods[1..], &weights[1..]);
         let sum = (1.0 - trust) * summary::dot(likelihoods, &weighted_means)

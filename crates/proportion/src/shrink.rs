@@ -26,7 +26,7 @@ impl UnshrunkEstimate {
 
     /// The same, with each correlation of the [`sparse_basis`] replaced by its posterior mean.
     pub(crate) fn shrunk(&self) -> Result<Covariance, ProportionError> {
-        let (size, degrees) = (self.feature_count(), self.sample_count() as f64 - 3.0);
+        let (size, degrees_of_freedom) = (self.feature_count(), self.sample_count() as f64 - 3.0);
         let mut basis = sparse_basis(&self.observed, self.sample_count());
         // The basis is itself uncertain by about this much, which matters for a constant feature.
         let blur = summary::mean(&symmetric::diagonal(&self.observed)) / size as f64;
@@ -42,7 +42,7 @@ impl UnshrunkEstimate {
                 (basis[(j, k)] / (deviations[j] * deviations[k])).clamp(-0.9999, 0.9999);
             Measurement {
                 value: boosts[j] * boosts[k] * fisher(correlation),
-                error: boosts[j] * boosts[k] * (tails / degrees).sqrt(),
+                error: boosts[j] * boosts[k] * (tails / degrees_of_freedom).sqrt(),
             }
         });
         let mut lost = vec![0.0; size];

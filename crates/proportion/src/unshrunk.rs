@@ -7,7 +7,7 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 use crate::covariance::rho;
 use crate::{Covariance, Permutations, ProportionError, Scale};
 
-/// A feature's own variance counts as at least this share of its counting noise.
+/// A feature's own variance counts as at least this fraction of its counting noise.
 const LEAST_SIGNAL: f64 = 0.02;
 
 /// Each sample's centred log-ratios, as the truth plus independent noise of known variance.
@@ -181,11 +181,11 @@ impl UnshrunkEstimate {
             let noise = scale.covariance(|j, k| self.noise(j, k), features[j], features[k]);
             let value = rho(variances[j], variances[k], c - noise);
             // The variance of 2xy − ρ(x² + y²) for normal x and y.
-            let spread = 4.0 * (a * b + c * c) - 8.0 * value * c * (a + b)
+            let variance = 4.0 * (a * b + c * c) - 8.0 * value * c * (a + b)
                 + 2.0 * value * value * (a * a + b * b + 2.0 * c * c);
             let sum = variances[j] + variances[k];
             let standard_error =
-                (tails * spread.max(0.0) / (self.sample_count() as f64 - 2.0)).sqrt() / sum;
+                (tails * variance.max(0.0) / (self.sample_count() as f64 - 2.0)).sqrt() / sum;
             Rho { value, standard_error, noisy: rho(a, b, c), slope: (a + b) / sum }
         };
         Ok(pairs::all(features.len())

@@ -52,9 +52,9 @@ fn the_model_takes_out_the_noise_of_counting() {
     };
     let empirical = empirical_covariance(&table).unwrap();
     assert!(inflation(&empirical) > 1.2);
-    for (shrinkage, share) in [(Shrinkage::EmpiricalBayes, 0.25), (Shrinkage::None, 0.5)] {
+    for (shrinkage, proportion) in [(Shrinkage::EmpiricalBayes, 0.25), (Shrinkage::None, 0.5)] {
         let found = estimate(&table, &Estimator::Model(shrinkage), Scale::Clr).unwrap().covariance;
-        assert!(error(&found) < share * error(&empirical), "{shrinkage:?}");
+        assert!(error(&found) < proportion * error(&empirical), "{shrinkage:?}");
         assert_close(inflation(&found), 1.0, 0.05);
     }
 }
@@ -240,6 +240,19 @@ proptest! {
             assert_all_close(reordered.clr().values(), expected.select(&order).clr().values(), 1e-3);
             prop_assert_eq!(run(&table, 3), expected);
         }
+    }
+
+    #[test]
+    fn empirical_variation_and_alr_rho_ignore_scale_and_the_other_features(
+        logs in matrices(Just(12), Just(8), 0.0..6.0), scales in prop::collection::vec(-5.0..5.0, 12),
+    ) {
+        let scaled = Matrix::from_fn(12, 5, |i, j| logs[(i, j)] + scales[i]);
+        let [whole, subcomposition] = [logs, scaled].map(|logs| {
+            let covariance = empirical_covariance(&CountTable::with_numbered_ids(logs.map(f64::exp)).unwrap()).unwrap();
+            let (variation, rho) = (covariance.on(Scale::Clr).unwrap().variation(), covariance.on(Scale::Alr { reference: 0 }).unwrap().rho());
+            Vec::from_iter(pairs::all(5).map(|pair| variation[pair]).chain(pairs::all(4).map(|pair| rho[pair])))
+        });
+        assert_all_close(&subcomposition, &whole, 1e-10);
     }
 
     #[test]

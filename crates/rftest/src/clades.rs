@@ -20,9 +20,9 @@ pub struct Clade {
     pub tips: Vec<String>,
     /// How much a tree's out-of-bag error rises when the clade is shuffled.
     pub importance: f64,
-    /// Its share of each sample.
+    /// Its relative abundance in each sample.
     pub abundances: Vec<f64>,
-    /// For groups, the part of the observed partition in which its share ranks highest.
+    /// For groups, the level in which its abundance ranks highest.
     pub highest_in: Option<usize>,
     /// For a continuous outcome, Spearman's correlation with it, after any covariates and blocks.
     pub trend: Option<f64>,

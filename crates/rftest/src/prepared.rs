@@ -30,7 +30,7 @@ impl Prepared {
         }
         let tree = tree.map(|tree| tree.pruned(table.features())).transpose()?;
         let abundances = match &tree {
-            Some(tree) => branch_shares(table, tree)?,
+            Some(tree) => branch_abundances(table, tree)?,
             None => closure(table)?,
         };
         options.forest.check(abundances.column_count())?;
@@ -78,12 +78,15 @@ impl Prepared {
 }
 
 /// Sums come before the division, so that equal abundances of counts are equal to the bit.
-fn branch_shares(table: &CountTable, tree: &Tree) -> Result<Matrix, RfTestError> {
+fn branch_abundances(table: &CountTable, tree: &Tree) -> Result<Matrix, RfTestError> {
     let sums = tree.abundances(table)?;
     if let Some(sample) = sums.column(0).position(|total| total == 0.0) {
         return Err(TransformError::EmptySample(table.samples()[sample].clone()).into());
     }
     Ok(sums.map_rows(sums.column_count() - 1, |sums, abundances| {
-        abundances.iter_mut().zip(&sums[1..]).for_each(|(share, sum)| *share = sum / sums[0]);
+        abundances
+            .iter_mut()
+            .zip(&sums[1..])
+            .for_each(|(abundance, sum)| *abundance = sum / sums[0]);
     }))
 }

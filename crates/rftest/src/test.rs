@@ -29,7 +29,7 @@ pub struct RfTestResult {
     pub forests: Vec<ForestResult>,
     /// The ten most important clades. See [`important_clades`].
     pub clades: Vec<Clade>,
-    /// The negated error under each labelling, with one column for each of `forests`.
+    /// The negated error under each permutation, with one column for each of `forests`.
     pub null: NullDistribution,
     /// Those columns combined into the one that `p_value` comes from.
     pub combined: NullDistribution,

@@ -142,7 +142,7 @@ proptest! {
         labels in partitions(24, 2, 2),
         doublings in prop::collection::vec(-8..8, 24),
     ) {
-        let hypothesis = groups(labels.codes().iter().map(|&part| part as usize));
+        let hypothesis = groups(labels.codes().iter().map(|&level| level as usize));
         let options = Options { predictors: Predictors::Both, forest: ForestOptions { trees: 20, ..Default::default() }, ..Default::default() };
         let run = |table: &CountTable, threads| on_threads(threads, || {
             format!("{:?}", test(&Prepared::new(table, None, &options).unwrap(), &hypothesis, &short(19)).unwrap())

@@ -42,8 +42,10 @@ impl Scores {
         let (mut scores, proportions) = (Self::default(), closure(table)?);
         if test == Test::Mispu {
             let branches = Branches::new(table, tree.ok_or(DistanceError::NeedsTree("aMiSPU"))?)?;
-            let presence =
-                Branches { shares: branches.shares.clone().map(f64::ceil), ..branches.clone() };
+            let presence = Branches {
+                abundances: branches.abundances.clone().map(f64::ceil),
+                ..branches.clone()
+            };
             scores.add_powers("unweighted", presence.weighted(), 2..=8)?;
             scores.add_powers("weighted", branches.weighted(), 2..=8)?;
             return Ok(scores);

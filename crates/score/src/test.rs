@@ -18,7 +18,7 @@ pub struct ScoreResult {
 }
 
 impl Scores {
-    /// Runs the test. All components share their relabellings, and ties count against the observed one.
+    /// Runs the test. All components share their permutations, and ties count against the observed one.
     pub fn test(
         &self,
         hypothesis: &NullHypothesis,

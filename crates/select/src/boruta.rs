@@ -8,7 +8,7 @@ const LEVEL: f64 = 0.01;
 
 /// What [`Boruta`] made of a feature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum Decision {
     /// It beat the best shadow in significantly more than half of the rounds.
     Confirmed,
     /// It did so in significantly fewer.
@@ -33,20 +33,20 @@ impl<L: Learner> Boruta<L> {
         Self { learner, rounds: 99 }
     }
 
-    /// The verdict on each column of `values`.
-    pub fn verdicts(
+    /// The decision on each column of `values`.
+    pub fn decisions(
         &self,
         values: &Matrix,
         classes: &Partition,
         seed: Seed,
-    ) -> Result<Vec<Verdict>, L::Error> {
+    ) -> Result<Vec<Decision>, L::Error> {
         let (columns, count) = (values.transposed(), values.column_count());
-        let (mut verdicts, mut hits) = (vec![Verdict::Undecided; count], vec![0; count]);
+        let (mut decisions, mut hits) = (vec![Decision::Undecided; count], vec![0; count]);
         for round in 1..=self.rounds as u64 {
-            if !verdicts.contains(&Verdict::Undecided) {
+            if !decisions.contains(&Decision::Undecided) {
                 break;
             }
-            let kept = unrejected(&verdicts);
+            let kept = unrejected(&decisions);
             let shadows = kept.repeat(FEWEST_SHADOWS.div_ceil(kept.len()).next_power_of_two());
             let mut rivals = columns.select_rows(&[kept.as_slice(), &shadows].concat());
             let generator = &mut seed.purpose("shadows").child(round).generator();
@@ -56,31 +56,31 @@ impl<L: Learner> Boruta<L> {
             let model = self.learner.fit(&rivals.transposed(), classes, seed.child(round))?;
             let importance = self.learner.importance(&model)?;
             let bar = importance[kept.len()..].iter().copied().fold(f64::NEG_INFINITY, f64::max);
-            let by_hits = verdicts_by_hits(round, LEVEL / count as f64);
+            let by_hits = decisions_by_hits(round, LEVEL / count as f64);
             for (&feature, &importance) in kept.iter().zip(&importance) {
                 hits[feature] += usize::from(importance > bar);
-                if verdicts[feature] == Verdict::Undecided {
-                    verdicts[feature] = by_hits[hits[feature]];
+                if decisions[feature] == Decision::Undecided {
+                    decisions[feature] = by_hits[hits[feature]];
                 }
             }
         }
-        Ok(verdicts)
+        Ok(decisions)
     }
 }
 
-/// The verdict for each possible number of hits, by two one-sided binomial tests.
-fn verdicts_by_hits(rounds: u64, level: f64) -> Vec<Verdict> {
+/// The decision for each possible number of hits, by two one-sided binomial tests.
+fn decisions_by_hits(rounds: u64, level: f64) -> Vec<Decision> {
     let coin = Binomial::new(0.5, rounds).expect("a half is a probability");
-    let verdict = |hits| match hits {
-        _ if coin.cdf(rounds - hits) < level => Verdict::Confirmed,
-        _ if coin.cdf(hits) < level => Verdict::Rejected,
-        _ => Verdict::Undecided,
+    let decision = |hits| match hits {
+        _ if coin.cdf(rounds - hits) < level => Decision::Confirmed,
+        _ if coin.cdf(hits) < level => Decision::Rejected,
+        _ => Decision::Undecided,
     };
-    (0..=rounds).map(verdict).collect()
+    (0..=rounds).map(decision).collect()
 }
 
-fn unrejected(verdicts: &[Verdict]) -> Vec<usize> {
-    (0..verdicts.len()).filter(|&feature| verdicts[feature] != Verdict::Rejected).collect()
+fn unrejected(decisions: &[Decision]) -> Vec<usize> {
+    (0..decisions.len()).filter(|&feature| decisions[feature] != Decision::Rejected).collect()
 }
 
 impl<L: Learner> Selector for Boruta<L> {
@@ -92,7 +92,7 @@ impl<L: Learner> Selector for Boruta<L> {
         classes: &Partition,
         seed: Seed,
     ) -> Result<Vec<usize>, L::Error> {
-        Ok(unrejected(&self.verdicts(values, classes, seed)?))
+        Ok(unrejected(&self.decisions(values, classes, seed)?))
     }
 }
 
@@ -101,11 +101,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn no_verdict_comes_before_the_binomial_allows_it() {
+    fn no_decision_comes_before_the_binomial_allows_it() {
         // 2⁻¹⁰ < 0.001 < 2⁻⁹.
-        assert_eq!(verdicts_by_hits(9, 0.001), [Verdict::Undecided; 10]);
+        assert_eq!(decisions_by_hits(9, 0.001), [Decision::Undecided; 10]);
         let expected =
-            [&[Verdict::Rejected][..], &[Verdict::Undecided; 9], &[Verdict::Confirmed]].concat();
-        assert_eq!(verdicts_by_hits(10, 0.001), expected);
+            [&[Decision::Rejected][..], &[Decision::Undecided; 9], &[Decision::Confirmed]].concat();
+        assert_eq!(decisions_by_hits(10, 0.001), expected);
     }
 }

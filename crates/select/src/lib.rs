@@ -10,7 +10,7 @@ mod gain;
 mod lasso;
 mod spanning;
 
-pub use boruta::{Boruta, Verdict};
+pub use boruta::{Boruta, Decision};
 pub use dcv::{Components, Dcv, DcvScratch};
 pub use discretise::{Discretisation, discretise};
 pub use elimination::Elimination;

@@ -76,15 +76,17 @@ fn the_gain_filter_keeps_what_fselector_keeps() {
 /// These selectors are random, so each feature must be chosen about as often as in R.
 fn assert_chosen_as_often(name: &str, selector: &impl Selector<Error: std::fmt::Debug>) {
     let (values, groups, expected) = (throat_top20_clr(), throat().1, oracle("evaluate"));
-    let (runs, mut shares) = (number(&expected["runs"]), [0.0; 20]);
+    let (runs, mut proportions) = (number(&expected["runs"]), [0.0; 20]);
     for run in 0..runs as u64 {
         selector
             .select(&values, groups.partition(), Seed::new(run))
             .unwrap()
             .iter()
-            .for_each(|&j| shares[j] += 1.0 / runs);
+            .for_each(|&j| proportions[j] += 1.0 / runs);
     }
-    for (feature, (ours, theirs)) in shares.into_iter().zip(numbers(&expected[name])).enumerate() {
+    for (feature, (ours, theirs)) in
+        proportions.into_iter().zip(numbers(&expected[name])).enumerate()
+    {
         let pooled = ours.midpoint(theirs);
         let error = (2.0 * (pooled * (1.0 - pooled)).abs() / runs).sqrt();
         assert!(

@@ -41,6 +41,17 @@ proptest! {
     #![proptest_config(seeded(200))]
 
     #[test]
+    fn a_ratios_components_are_the_same_in_a_subcomposition(logs in matrices(Just(20), Just(7), -3.0..3.0), groups in partitions(20, 2, 4)) {
+        let kept = [1, 2, 4, 6];
+        let [whole, subcomposition] = [logs.clone(), logs.select_columns(&kept)].map(|logs| {
+            Dcv::new(&transform::Composition::new(logs.map(f64::exp)).unwrap()).unwrap().components(&groups).unwrap()
+        });
+        for ((j, k), components) in pairs::all(kept.len()).zip(subcomposition) {
+            prop_assert_eq!(components, whole[pairs::index(7, kept[j], kept[k])]);
+        }
+    }
+
+    #[test]
     fn the_tree_is_kruskals(
         features in 0..20usize,
         scores in prop::collection::vec(prop_oneof![Just(f32::NEG_INFINITY), Just(1.0), -5.0..5.0f32], 190),

@@ -26,7 +26,7 @@ impl Prepared {
         Self::from_composition(&composition, &features)
     }
 
-    /// The first step of [`Prepared::new`]: the parts in the order of their IDs, and those IDs.
+    /// The first step of [`Prepared::new`]: the features in the order of their IDs, and those IDs.
     pub fn composition(table: &CountTable) -> Result<(Composition, Vec<String>), SelEnergyError> {
         let mut order = Vec::from_iter(0..table.features().len());
         order.sort_by_key(|&feature| &table.features()[feature]);
@@ -34,7 +34,7 @@ impl Prepared {
         Ok((ZeroReplacement::Multiplicative.apply(&table)?, table.features().to_vec()))
     }
 
-    /// Takes a composition as it is, with one name for each part.
+    /// Takes a composition as it is, with one name for each feature.
     pub fn from_composition(
         composition: &Composition,
         features: &[String],

@@ -9,7 +9,7 @@ use crate::{Prepared, SelEnergyError};
 /// its own permutation distribution, and added.
 ///
 /// It describes a signature and tests nothing: the ratios stay fixed, though the labels chose them.
-/// There is no value if either F is the same under every relabelling.
+/// There is no value if either F is the same under every permutation.
 pub fn scaled_combined_f(
     prepared: &Prepared,
     ratios: &[ScoredRatio],

@@ -31,7 +31,7 @@ pub struct SelEnergyResult {
     pub signature: Signature,
     /// See [`scaled_combined_f`].
     pub scaled_combined_f: Option<f64>,
-    /// The statistic under each labelling, with one column for each of `arms`.
+    /// The statistic under each permutation, with one column for each of `arms`.
     pub null: NullDistribution,
     /// Those columns combined into the one that `p_value` comes from.
     pub combined: NullDistribution,
@@ -39,7 +39,7 @@ pub struct SelEnergyResult {
 
 /// Tests whether the groups differ. The design must have been made from them.
 ///
-/// Both arms run on every relabelling and are then combined. The original instead picks one arm by
+/// Both arms run on every permutation and are then combined. The original instead picks one arm by
 /// a test on the observed labels alone, which doubles its false positives.
 pub fn test(
     prepared: &Prepared,

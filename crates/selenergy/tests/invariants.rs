@@ -11,7 +11,7 @@ const SAMPLES: usize = 26;
 const FEATURES: usize = 12;
 
 fn named(partition: &Partition, names: &[&str]) -> Groups {
-    Groups::new(Factor::new(partition.codes().iter().map(|&part| names[part as usize]))).unwrap()
+    Groups::new(Factor::new(partition.codes().iter().map(|&level| names[level as usize]))).unwrap()
 }
 
 fn try_run(
@@ -32,10 +32,10 @@ fn ratio_names(result: &SelEnergyResult) -> Vec<(&str, &str)> {
 }
 
 fn studies() -> impl Strategy<Value = (CountTable, Groups)> {
-    let groups = (2..4usize).prop_flat_map(|parts| partitions(SAMPLES, parts, 3));
+    let groups = (2..4usize).prop_flat_map(|levels| partitions(SAMPLES, levels, 3));
     (
         count_tables(Just(SAMPLES), Just(FEATURES)),
-        groups.prop_map(|parts| named(&parts, &["a", "b", "c"])),
+        groups.prop_map(|levels| named(&levels, &["a", "b", "c"])),
     )
 }
 

@@ -6,13 +6,13 @@ pub enum SimulateError {
     #[error("this scenario needs at least {least} {what}, but was given {found}")]
     TooFew { what: &'static str, least: usize, found: usize },
     #[error(
-        "a signal needs an effect of at most a million, and a node of the template's tree or a share of at most 0.5"
+        "a signal needs an effect of at most a million, and a node of the template's tree or a proportion of at most 0.5"
     )]
     InvalidSignal,
     #[error("the parameters must be finite, with a positive definite covariance of all features")]
     NotACovariance,
     #[error(
-        "a shift needs a share of 0 to 1, and a factor and a noise of at most a million; the noise cannot be negative"
+        "a shift needs a proportion of 0 to 1, and a factor and a noise of at most a million; the noise cannot be negative"
     )]
     InvalidShift,
     #[error(

@@ -10,7 +10,7 @@ use crate::draw::{Gaussian, multinomial, normal, proportions};
 #[derive(Clone, Debug)]
 pub struct LogitNormal {
     mean: Vec<f64>,
-    spread: Gaussian,
+    gaussian: Gaussian,
     log_depth: (f64, f64),
     samples: usize,
 }
@@ -38,7 +38,7 @@ impl LogitNormal {
         }
         Ok(Self {
             mean: mean.to_vec(),
-            spread: Gaussian::nearest(covariance.view()),
+            gaussian: Gaussian::nearest(covariance.view()),
             log_depth,
             samples,
         })
@@ -51,7 +51,7 @@ impl Scenario for LogitNormal {
 
     fn generate(&self, seed: Seed) -> (CountTable, Matrix) {
         let generator = &mut seed.generator();
-        let offsets = self.spread.draw(self.samples, generator);
+        let offsets = self.gaussian.draw(self.samples, generator);
         let logs =
             Matrix::from_fn(self.samples, self.mean.len(), |i, j| self.mean[j] + offsets[(i, j)]);
         let counts = proportions(&logs).map_rows(self.mean.len(), |proportions, counts| {
@@ -65,9 +65,9 @@ impl Scenario for LogitNormal {
 /// A way to make a true covariance of log-abundances out of a fitted one.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Pattern {
-    /// The paper's ALR truth, with this share of zeros. The last feature is the reference, and constant.
+    /// The paper's ALR truth, with this proportion of zeros. The last feature is the reference, and constant.
     SparseAlr(f64),
-    /// The paper's CLR truth, with this share of zeros.
+    /// The paper's CLR truth, with this proportion of zeros.
     SparseClr(f64),
     /// Half of each variance comes from this many common factors. Not in the paper.
     Factors(usize),
@@ -128,7 +128,7 @@ impl Pattern {
     }
 }
 
-/// Zeroes random entries of the Cholesky factor, with the probability that leaves a share `zeros` of
+/// Zeroes random entries of the Cholesky factor, with the probability that leaves a proportion `zeros` of
 /// the covariances at 0, and multiplies its diagonal by `diagonal`.
 fn sparsify(
     covariance: &Matrix,
@@ -139,7 +139,7 @@ fn sparsify(
     let (size, generator) = (covariance.row_count(), &mut seed.generator());
     let factor = covariance.view().llt(Side::Lower).map_err(|_| SimulateError::NotACovariance)?;
     let draws = Matrix::from_fn(size, size, |_, _| generator.random());
-    let thinned = |chance: f64| {
+    let with_zeros = |chance: f64| {
         let entry = |k, j| {
             factor.L()[(j, k)] * if j == k { diagonal } else { f64::from(draws[(j, k)] >= chance) }
         };
@@ -147,10 +147,10 @@ fn sparsify(
     };
     let (mut low, mut high) = (0.0_f64, 1.0);
     for _ in 0..16 {
-        let (middle, sparse) = (low.midpoint(high), thinned(low.midpoint(high)));
-        let share = pairs::all(size).filter(|&pair| sparse[pair] == 0.0).count() as f64
+        let (middle, sparse) = (low.midpoint(high), with_zeros(low.midpoint(high)));
+        let proportion = pairs::all(size).filter(|&pair| sparse[pair] == 0.0).count() as f64
             / pairs::count(size) as f64;
-        (low, high) = if share < zeros { (middle, high) } else { (low, middle) };
+        (low, high) = if proportion < zeros { (middle, high) } else { (low, middle) };
     }
-    Ok(thinned(high))
+    Ok(with_zeros(high))
 }

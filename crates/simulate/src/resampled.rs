@@ -12,7 +12,7 @@ use crate::{SimulateError, Template};
 pub enum Taxa {
     /// The clade at this node of the template's tree.
     Lineage(usize),
-    /// This share of the features, at random. In a sum, each is divided by its mean count.
+    /// This proportion of the features, at random. In a sum, each is divided by its mean count.
     Random(f64),
 }
 
@@ -98,7 +98,7 @@ impl<'a> Resampled<'a> {
         taxa.extend(settings.confounding.and_then(Confounding::lineage).map(Taxa::Lineage));
         let is_valid = |taxa: &Taxa| match *taxa {
             Taxa::Lineage(node) => node < template.tree().nodes().len(),
-            Taxa::Random(share) => (0.0..=0.5).contains(&share),
+            Taxa::Random(proportion) => (0.0..=0.5).contains(&proportion),
         };
         if !taxa.iter().all(is_valid) || !crate::error::is_valid_effect(settings.effect) {
             return Err(SimulateError::InvalidSignal);
@@ -132,9 +132,9 @@ impl Draw<'_> {
             Taxa::Lineage(node) => {
                 (0..all).filter(|&j| self.template.is_within(self.features[j], node)).collect()
             }
-            Taxa::Random(share) => self
+            Taxa::Random(proportion) => self
                 .unused
-                .drain(..self.unused.len().min((share * all as f64).round() as usize))
+                .drain(..self.unused.len().min((proportion * all as f64).round() as usize))
                 .collect(),
         }
     }

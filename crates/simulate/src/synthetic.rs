@@ -25,7 +25,7 @@ pub enum SyntheticKind {
     BroadShift,
     /// Scenario 4: logistic normal, with one log-ratio shifted by (ln d)/3.
     SparseShift,
-    /// Scenario 5: logistic normal, with all log-ratios shifted and group B far more spread out.
+    /// Scenario 5: logistic normal, with all log-ratios shifted and group B far more dispersed.
     Spread,
 }
 

@@ -10,8 +10,8 @@ use crate::{SimulateError, Zinb};
 pub struct Template {
     table: CountTable,
     tree: Tree,
-    /// For each node, its share of the features and of the reads.
-    shares: Vec<[f64; 2]>,
+    /// For each node, its proportion of the features and of the reads.
+    proportions: Vec<[f64; 2]>,
     /// The tip of each feature.
     tips: Vec<usize>,
 }
@@ -34,11 +34,12 @@ impl Template {
         let tree = tree.pruned(table.features())?;
         let sums = tree.abundances(&table)?;
         let reads = |node| sums.column(node).sum::<f64>();
-        let shares = |node| {
+        let proportions = |node| {
             [tree.tips(node).count() as f64 / table.features().len() as f64, reads(node) / reads(0)]
         };
-        let (shares, tips) = (tree.clade(0).map(shares).collect(), tree.tips_of(table.features())?);
-        Ok(Self { table, tree, shares, tips })
+        let (proportions, tips) =
+            (tree.clade(0).map(proportions).collect(), tree.tips_of(table.features())?);
+        Ok(Self { table, tree, proportions, tips })
     }
 
     /// A pool of about this many `samples` from a model, all rarefied to one depth.
@@ -72,8 +73,9 @@ impl Template {
             }
             (0..features).for_each(|j| logs[(sample, j)] = means[j] + walk[tips[j]]);
         }
-        let counts = proportions(&logs)
-            .map_rows(features, |shares, counts| multinomial(shares, 20_000, counts, generator));
+        let counts = proportions(&logs).map_rows(features, |proportions, counts| {
+            multinomial(proportions, 20_000, counts, generator)
+        });
         Self::new(empty.with_values(counts)?, &tree)
     }
 
@@ -87,16 +89,16 @@ impl Template {
         &self.tree
     }
 
-    /// A clade's share of the features and of the reads.
-    pub fn shares(&self, node: usize) -> [f64; 2] {
-        self.shares[node]
+    /// A clade's proportion of the features and of the reads.
+    pub fn proportions(&self, node: usize) -> [f64; 2] {
+        self.proportions[node]
     }
 
-    /// The clades closest to the paper's in both shares. The rule looks at no result.
+    /// The clades closest to the paper's in both proportions. The rule looks at no result.
     pub fn lineages(&self) -> Lineages {
         let closest = |target: [f64; 2], allowed: &dyn Fn(usize) -> bool| {
             let gap = |&node: &usize| {
-                (self.shares[node][0] - target[0]).hypot(self.shares[node][1] - target[1])
+                (self.proportions[node][0] - target[0]).hypot(self.proportions[node][1] - target[1])
             };
             let candidates = self.tree.clade(0).skip(1).filter(|&node| allowed(node));
             candidates.min_by(|one, other| gap(one).total_cmp(&gap(other)))
@@ -113,9 +115,11 @@ impl Template {
     /// Disjoint clades of 5% to 20% of the features, largest first.
     pub fn major_lineages(&self) -> Vec<usize> {
         let mut candidates = Vec::from_iter(
-            self.tree.clade(0).filter(|&node| (0.05..=0.2).contains(&self.shares[node][0])),
+            self.tree.clade(0).filter(|&node| (0.05..=0.2).contains(&self.proportions[node][0])),
         );
-        candidates.sort_by(|&one, &other| self.shares[other][0].total_cmp(&self.shares[one][0]));
+        candidates.sort_by(|&one, &other| {
+            self.proportions[other][0].total_cmp(&self.proportions[one][0])
+        });
         let mut chosen = Vec::new();
         for node in candidates {
             if chosen.iter().all(|&other| self.are_apart(node, other)) {

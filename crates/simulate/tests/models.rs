@@ -144,7 +144,7 @@ proptest! {
         assert_mean(closure(&table).unwrap().column(0).zip(truth.column(0)).map(|(seen, truth)| seen - truth), 0.0);
     }
 
-    /// A group's rank sum then has the mean and the variance that it has under relabelling.
+    /// A group's rank sum then has the mean and the variance that it has under permutation.
     #[test]
     fn null_labels_are_exchangeable(seed: u64) {
         let draw = |kind: usize, seed| match SyntheticKind::ALL.get(kind) {

@@ -34,9 +34,10 @@ fn lineages_are_nested_and_apart_as_in_the_paper() {
     let (Lineages { a, c, w }, tree) = (template.lineages(), template.tree());
     assert!(c != a && tree.clade(a).contains(&c));
     assert!(!tree.clade(a).contains(&w) && !tree.clade(w).contains(&a));
-    assert_all_close(&template.shares(a), &[0.15, 0.21], 0.1);
+    assert_all_close(&template.proportions(a), &[0.15, 0.21], 0.1);
     assert!(
-        template.major_lineages().iter().map(|&node| template.shares(node)[0]).sum::<f64>() <= 1.0
+        template.major_lineages().iter().map(|&node| template.proportions(node)[0]).sum::<f64>()
+            <= 1.0
     );
 }
 

@@ -134,6 +134,16 @@ pub fn assert_rate(hits: usize, trials: usize, rate: f64) {
     assert!((hits as f64 - expected).abs() <= margin, "{hits} of {trials} is not a rate of {rate}");
 }
 
+/// Asserts that a test at the 5% level, which rejected `hits` of `trials` true null hypotheses, is
+/// neither liberal nor far too conservative: its rate could well be between 3.5% and 5%.
+#[track_caller]
+pub fn assert_level(hits: usize, trials: usize, test: &str) {
+    let bound =
+        |rate: f64, z: f64| trials as f64 * rate + z * (trials as f64 * rate * (1.0 - rate)).sqrt();
+    let range = bound(0.035, -3.29) - 0.5..=bound(0.05, 3.29) + 0.5;
+    assert!(range.contains(&(hits as f64)), "{test} rejected {hits} of {trials}");
+}
+
 /// Asserts that 100 `values` and 100 others with this mean and standard deviation could well come
 /// from one normal distribution: both agree within their two-sided 99.9% ranges.
 #[track_caller]
@@ -205,14 +215,16 @@ pub fn orders(count: usize) -> impl Strategy<Value = Vec<usize>> + Clone {
     Just(Vec::from_iter(0..count)).prop_shuffle()
 }
 
-/// Divisions of `samples` samples into `parts` parts of unequal size, each at least `smallest`.
+/// Divisions of `samples` samples into `levels` levels of unequal size, each at least `smallest`.
 pub fn partitions(
     samples: usize,
-    parts: usize,
+    levels: usize,
     smallest: usize,
 ) -> impl Strategy<Value = Partition> {
-    prop::collection::vec(0..parts, samples - parts * smallest)
-        .prop_map(move |free| Vec::from_iter((0..parts * smallest).map(|i| i % parts).chain(free)))
+    prop::collection::vec(0..levels, samples - levels * smallest)
+        .prop_map(move |free| {
+            Vec::from_iter((0..levels * smallest).map(|i| i % levels).chain(free))
+        })
         .prop_shuffle()
         .prop_map(Partition::new)
 }

@@ -16,9 +16,9 @@ pub fn closure(table: &CountTable) -> Result<Matrix, TransformError> {
     Ok(proportions)
 }
 
-/// Samples (rows) of strictly positive parts (columns), of which only the ratios matter.
+/// Samples (rows) of features (columns) with strictly positive abundances, of which only the ratios matter.
 ///
-/// The parts are held as logarithms, so one that is too small for a float loses nothing.
+/// The abundances are held as logarithms, so one that is too small for a float loses nothing.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Composition {
     /// Known up to a constant in each row.
@@ -26,13 +26,13 @@ pub struct Composition {
 }
 
 impl Composition {
-    /// Takes positive parts on any scale. For counts, see [`crate::ZeroReplacement`].
-    pub fn new(parts: Matrix) -> Result<Self, TransformError> {
-        match parts.find(|part| !(part > 0.0 && part.is_finite())) {
+    /// Takes positive abundances on any scale. For counts, see [`crate::ZeroReplacement`].
+    pub fn new(values: Matrix) -> Result<Self, TransformError> {
+        match values.find(|value| !(value > 0.0 && value.is_finite())) {
             Some((row, column)) => {
-                Err(TransformError::NotPositive { row, column, value: parts[(row, column)] })
+                Err(TransformError::NotPositive { row, column, value: values[(row, column)] })
             }
-            None => Ok(Self { logs: parts.map(f64::ln) }),
+            None => Ok(Self { logs: values.map(f64::ln) }),
         }
     }
 
@@ -46,11 +46,11 @@ impl Composition {
         }
     }
 
-    /// Inverts [`Composition::alr`], putting the reference back as part `reference`.
+    /// Inverts [`Composition::alr`], putting the reference back as feature `reference`.
     pub fn from_alr(alr: &Matrix, reference: usize) -> Result<Self, TransformError> {
-        let parts = alr.column_count() + 1;
-        check_reference(reference, parts)?;
-        Self::from_clr(&alr.map_rows(parts, |ratios, logs| {
+        let feature_count = alr.column_count() + 1;
+        check_reference(reference, feature_count)?;
+        Self::from_clr(&alr.map_rows(feature_count, |ratios, logs| {
             logs[..reference].copy_from_slice(&ratios[..reference]);
             logs[reference + 1..].copy_from_slice(&ratios[reference..]);
         }))
@@ -74,12 +74,12 @@ impl Composition {
         self.logs.row_count()
     }
 
-    /// The number of parts.
+    /// The number of features.
     pub fn feature_count(&self) -> usize {
         self.logs.column_count()
     }
 
-    /// The parts, scaled so that each sample sums to 1.
+    /// The abundances, scaled so that each sample sums to 1.
     pub fn proportions(&self) -> Matrix {
         self.logs.map_rows(self.feature_count(), |logs, proportions| {
             let largest = logs.iter().copied().fold(f64::MIN, f64::max);
@@ -91,7 +91,7 @@ impl Composition {
         })
     }
 
-    /// Centred log-ratios: the log of each part over the geometric mean of its sample.
+    /// Centred log-ratios: the log of each feature over the geometric mean of its sample.
     pub fn clr(&self) -> Matrix {
         self.logs.map_rows(self.feature_count(), |logs, clr| {
             let mean = summary::mean(logs);
@@ -99,17 +99,17 @@ impl Composition {
         })
     }
 
-    /// Additive log-ratios: the log of every other part over part `reference`.
+    /// Additive log-ratios: the log of every other feature over feature `reference`.
     pub fn alr(&self, reference: usize) -> Result<Matrix, TransformError> {
         check_reference(reference, self.feature_count())?;
-        let others = (0..self.feature_count()).filter(|&part| part != reference);
-        Ok(self.log_ratios(&Vec::from_iter(others.map(|part| (part, reference)))))
+        let others = (0..self.feature_count()).filter(|&feature| feature != reference);
+        Ok(self.log_ratios(&Vec::from_iter(others.map(|feature| (feature, reference)))))
     }
 
     /// Isometric log-ratios in the Helmert basis, the default of R's compositions package.
     ///
-    /// Coordinate k, from 1, is √(k/(k + 1)) times the log of part k + 1 over the geometric mean
-    /// of the k parts before it.
+    /// Coordinate k, from 1, is √(k/(k + 1)) times the log of feature k + 1 over the geometric mean
+    /// of the k features before it.
     pub fn ilr(&self) -> Matrix {
         self.logs.map_rows(self.feature_count().saturating_sub(1), |logs, balances| {
             let mut sum_before = 0.0;
@@ -121,7 +121,7 @@ impl Composition {
         })
     }
 
-    /// One column for each `(numerator, denominator)`. Panics if there is no such part.
+    /// One column for each `(numerator, denominator)`. Panics if there is no such feature.
     pub fn log_ratios(&self, ratios: &[(usize, usize)]) -> Matrix {
         Matrix::from_fn(self.sample_count(), ratios.len(), |sample, ratio| {
             let (numerator, denominator) = ratios[ratio];
@@ -129,20 +129,20 @@ impl Composition {
         })
     }
 
-    /// The log-ratio of every pair of parts, in [condensed order](pairs).
+    /// The log-ratio of every pair of features, in [condensed order](pairs).
     pub fn pairwise_log_ratios(&self) -> Matrix {
         self.log_ratios(&Vec::from_iter(pairs::all(self.feature_count())))
     }
 }
 
-fn balance_weight(parts_before: f64) -> f64 {
-    (parts_before / (parts_before + 1.0)).sqrt()
+fn balance_weight(features_before: f64) -> f64 {
+    (features_before / (features_before + 1.0)).sqrt()
 }
 
-fn check_reference(reference: usize, parts: usize) -> Result<(), TransformError> {
-    if reference < parts {
+fn check_reference(reference: usize, feature_count: usize) -> Result<(), TransformError> {
+    if reference < feature_count {
         Ok(())
     } else {
-        Err(TransformError::NoSuchReference { reference, parts })
+        Err(TransformError::NoSuchReference { reference, feature_count })
     }
 }

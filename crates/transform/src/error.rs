@@ -5,7 +5,7 @@ use ratiomics_core::DataError;
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages describe each variant and field")]
 pub enum TransformError {
-    #[error("a prevalence is a share of the samples between 0 and 1, such as 0.1, but is {0}")]
+    #[error("a prevalence is a proportion of the samples between 0 and 1, such as 0.1, but is {0}")]
     InvalidPrevalence(f64),
     #[error("no feature is present in at least {0} of the samples; lower the minimum prevalence")]
     NoFeatureLeft(usize),
@@ -39,8 +39,10 @@ pub enum TransformError {
     NotPositive { row: usize, column: usize, value: f64 },
     #[error("row {row}, column {column}: the log-ratio {value} is not finite")]
     NotFinite { row: usize, column: usize, value: f64 },
-    #[error("there is no part {reference} among {parts} to be the reference; they count from 0")]
-    NoSuchReference { reference: usize, parts: usize },
+    #[error(
+        "there is no feature {reference} among {feature_count} to be the reference; they count from 0"
+    )]
+    NoSuchReference { reference: usize, feature_count: usize },
     #[error(
         "the reference {0:?} is not among the features that pass the filter; check its spelling, or \
          lower the minimum prevalence"

@@ -3,7 +3,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::TransformError;
 
-/// The least share of the samples in which a feature must be present.
+/// The least proportion of the samples in which a feature must be present.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "f64")]
 pub struct Prevalence(f64);
@@ -26,26 +26,26 @@ impl Prevalence {
     /// A tenth of the samples, the usual filter before taking log-ratios of microbiome counts.
     pub const TENTH: Self = Self(0.1);
 
-    /// Takes a share between 0 and 1.
-    pub fn new(share: f64) -> Result<Self, TransformError> {
-        if (0.0..=1.0).contains(&share) {
-            Ok(Self(share))
+    /// Takes a proportion between 0 and 1.
+    pub fn new(proportion: f64) -> Result<Self, TransformError> {
+        if (0.0..=1.0).contains(&proportion) {
+            Ok(Self(proportion))
         } else {
-            Err(TransformError::InvalidPrevalence(share))
+            Err(TransformError::InvalidPrevalence(proportion))
         }
     }
 
-    /// The share that `count` are of `samples`, or all of them if there are fewer.
+    /// The proportion that `count` are of `samples`, or all of them if there are fewer.
     pub fn at_least(count: usize, samples: usize) -> Self {
         Self((count as f64 / samples.max(1) as f64).min(1.0))
     }
 
-    /// The share.
+    /// The proportion.
     pub fn get(self) -> f64 {
         self.0
     }
 
-    /// The number of samples that this share amounts to; at least one.
+    /// The number of samples that this proportion amounts to; at least one.
     pub fn of(self, samples: usize) -> usize {
         // 0.07 × 100 rounds to just above 7, which must not become 8.
         ((self.0 * samples as f64 - 1e-9).ceil() as usize).max(1)

@@ -64,16 +64,16 @@ pub fn rarefy(
 ) -> Result<(CountTable, Vec<usize>), TransformError> {
     let table = &*whole_reads(table, seed)?;
     let depths = table.depths();
-    let thinned = rarefy_each(table, &vec![depth; depths.len()], seed)?;
+    let rarefied = rarefy_each(table, &vec![depth; depths.len()], seed)?;
     let kept = Vec::from_iter((0..depths.len()).filter(|&sample| depths[sample] >= depth as f64));
     if kept.is_empty() {
         let deepest = depths.into_iter().fold(0.0, f64::max) as u64;
         return Err(TransformError::TooDeep { depth, deepest });
     }
-    Ok((thinned.select_samples(&kept)?, kept))
+    Ok((rarefied.select_samples(&kept)?, kept))
 }
 
-/// The depths to [`thin`] to, so that all groups have about the same distribution of depth.
+/// The depths for [`rarefy_each`], so that all groups have about the same distribution of depth.
 ///
 /// A sample at some quantile of its own group gets the lowest depth that any group has at that
 /// quantile. One shallow sample therefore costs each other group about one sample's reads, where
@@ -87,10 +87,10 @@ pub fn matched_depths(depths: &[f64], groups: &Partition) -> Result<Vec<u64>, Tr
     let mut matched = vec![0; depths.len()];
     for samples in &members {
         for (rank, &sample) in samples.iter().enumerate() {
-            let share = (rank as f64 + 0.5) / samples.len() as f64;
-            let at_share =
-                |other: &Vec<usize>| depths[other[(share * other.len() as f64) as usize]];
-            matched[sample] = members.iter().map(at_share).fold(f64::MAX, f64::min) as u64;
+            let proportion = (rank as f64 + 0.5) / samples.len() as f64;
+            let at_quantile =
+                |other: &Vec<usize>| depths[other[(proportion * other.len() as f64) as usize]];
+            matched[sample] = members.iter().map(at_quantile).fold(f64::MAX, f64::min) as u64;
         }
     }
     Ok(matched)

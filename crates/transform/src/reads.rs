@@ -4,7 +4,7 @@ use ratiomics_core::CountTable;
 
 /// The most reads that the rarest feature of a sample may have. Denoising leaves none with one.
 const MOST_IN_RAREST: u32 = 50;
-/// How far a count may be from whole, as a share of it: what rounding to six digits leaves.
+/// How far a count may be from whole, as a fraction of it: what rounding to six digits leaves.
 const ROUNDING: f64 = 1e-5;
 /// Larger counts cannot be told from their neighbours, and are taken on trust.
 const LARGEST_CHECKED: f64 = 0.1 / ROUNDING;

@@ -2,20 +2,20 @@ use ratiomics_core::{CountTable, Matrix};
 
 use crate::{Composition, TransformError, closure};
 
-/// The share of a detection limit that an undetected part is taken to have.
+/// The fraction of a detection limit that an undetected feature is taken to have.
 const BELOW_LIMIT: f64 = 0.65;
 
-/// A way to make every part positive, so that logarithms exist.
+/// A way to make every value positive, so that logarithms exist.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ZeroReplacement {
-    /// Zeros become [`multiplicative_delta`], and the other parts shrink to keep the sum at 1.
+    /// Zeros become [`multiplicative_delta`], and the other features shrink to keep the sum at 1.
     /// Works on proportions too, and ignores each sample's scale.
     Multiplicative,
     /// Each zero becomes its posterior mean under a Dirichlet prior taken from the other samples,
-    /// and the other parts shrink to keep the sum at 1. A value above the feature's smallest
+    /// and the other features shrink to keep the sum at 1. A value above the feature's smallest
     /// observed proportion is lowered to 0.65 of that. Needs counts.
     Bayesian(Prior),
-    /// Adds this number to every value. Unlike the others, it changes the ratios of seen parts.
+    /// Adds this number to every value. Unlike the others, it changes the ratios of seen features.
     PseudoCount(f64),
 }
 
@@ -95,11 +95,13 @@ fn posterior_means(table: &CountTable, prior: Prior) -> Result<Matrix, Transform
         for ((mean, total), count) in means.iter_mut().zip(&totals).zip(counts) {
             *mean = (total - count) / (grand_total - depth);
         }
-        let parts = features.len() as f64;
+        let feature_count = features.len() as f64;
         let strength = match prior {
-            Prior::Geometric => (-means.iter().map(|mean| mean.ln()).sum::<f64>() / parts).exp(),
+            Prior::Geometric => {
+                (-means.iter().map(|mean| mean.ln()).sum::<f64>() / feature_count).exp()
+            }
             Prior::SquareRoot => depth.sqrt(),
-            Prior::BayesLaplace => parts,
+            Prior::BayesLaplace => feature_count,
             Prior::CountZero => return means.fill(BELOW_LIMIT * 0.5 / depth),
         };
         means.iter_mut().for_each(|mean| *mean *= strength / (depth + strength));

@@ -81,10 +81,10 @@ proptest! {
     ) {
         let composition = Composition::from_clr(&logs).unwrap();
         let square = |matrix: Matrix| matrix.values().iter().map(|x| x * x).sum::<f64>();
-        let (parts, pairwise) = (composition.feature_count(), composition.pairwise_log_ratios());
-        prop_assert_eq!(pairwise.column_count(), pairs::count(parts));
+        let (feature_count, pairwise) = (composition.feature_count(), composition.pairwise_log_ratios());
+        prop_assert_eq!(pairwise.column_count(), pairs::count(feature_count));
         assert_close(square(composition.ilr()), square(composition.clr()), 1e-12);
-        assert_close(square(pairwise) / parts as f64, square(composition.clr()), 1e-12);
+        assert_close(square(pairwise) / feature_count as f64, square(composition.clr()), 1e-12);
     }
 
     #[test]

@@ -1,4 +1,4 @@
-//! Thinning draws the right number of reads, from the right distribution.
+//! Rarefying draws the right number of reads, from the right distribution.
 
 use proptest::prelude::*;
 use ratiomics_core::{CountTable, Matrix, Partition, Seed};
@@ -9,11 +9,11 @@ use ratiomics_transform::*;
 fn draws_are_hypergeometric() {
     let draws = 20_000;
     let urns = Matrix::from_rows(vec![[3.0, 2.0, 5.0]; draws]).unwrap();
-    let (thinned, _) =
+    let (rarefied, _) =
         rarefy(&CountTable::with_numbered_ids(urns).unwrap(), 4, Seed::DEFAULT).unwrap();
     // C(3, k) C(7, 4 − k) of the C(10, 4) subsets hold k reads of the first feature.
     for (reads, subsets) in [35.0, 105.0, 63.0, 7.0].into_iter().enumerate() {
-        let hits = thinned.values().column(0).filter(|&count| count == reads as f64).count();
+        let hits = rarefied.values().column(0).filter(|&count| count == reads as f64).count();
         assert_rate(hits, draws, subsets / 210.0);
     }
 }
@@ -26,7 +26,9 @@ fn counts_are_recovered_from_rounded_percentages_and_from_nothing_else() {
     let changed =
         |change: fn(f64) -> f64| table.with_values(closure(&table).unwrap().map(change)).unwrap();
     assert!(
-        recover_counts(&changed(|share| format!("{:.5e}", 100.0 * share).parse().unwrap()))
+        recover_counts(&changed(|proportion| format!("{:.5e}", 100.0 * proportion)
+            .parse()
+            .unwrap()))
             == Some(table.clone())
     );
     assert_eq!(recover_counts(&changed(f64::sqrt)), None);
@@ -53,15 +55,15 @@ proptest! {
     #![proptest_config(seeded(128))]
 
     #[test]
-    fn thinning_takes_exactly_the_wanted_reads(
+    fn rarefying_takes_exactly_the_wanted_reads(
         table in count_tables(Just(4), 1..20usize),
         depths in prop::collection::vec(0..2000u64, 4),
         seed: u64,
     ) {
-        let thinned = rarefy_each(&table, &depths, Seed::new(seed)).unwrap();
-        for ((after, before), wanted) in thinned.depths().into_iter().zip(table.depths()).zip(depths) {
+        let rarefied = rarefy_each(&table, &depths, Seed::new(seed)).unwrap();
+        for ((after, before), wanted) in rarefied.depths().into_iter().zip(table.depths()).zip(depths) {
             prop_assert_eq!(after, before.min(wanted as f64));
         }
-        prop_assert!(thinned.values().values().iter().zip(table.values().values()).all(|(a, b)| a <= b));
+        prop_assert!(rarefied.values().values().iter().zip(table.values().values()).all(|(a, b)| a <= b));
     }
 }

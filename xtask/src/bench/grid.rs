@@ -7,7 +7,7 @@ use anyhow::Result;
 use clap::ValueEnum;
 
 use super::jobs::Job;
-use super::process::{Measured, build_command_line, measure, own_part, peer_times};
+use super::process::{Measured, build_command_line, measure, own_task, peer_times};
 use super::shapes::{Shape, Size, name};
 
 /// A run shorter than this many seconds is made three times, and the fastest counts.
@@ -25,7 +25,7 @@ pub struct Args {
     /// Their sizes [default: all]
     #[arg(long, value_delimiter = ',')]
     sizes: Vec<Size>,
-    /// Relabellings for each test
+    /// Permutations for each test
     #[arg(long, default_value_t = 99)]
     permutations: usize,
     /// Threads for ratiomics; the peers get one
@@ -119,7 +119,7 @@ pub fn scale() -> Result<()> {
 
 fn write_input(shape: Shape, samples: usize, features: usize, folder: &Path) -> Result<()> {
     measure(
-        own_part("input")?
+        own_task("input")?
             .args([name(shape), samples.to_string(), features.to_string()])
             .arg(folder),
     )
@@ -162,7 +162,7 @@ fn both_ways(
         )
     })?;
     let library = fastest(|| {
-        let mut call = own_part("library")?;
+        let mut call = own_task("library")?;
         call.args([name(job), name(shape), args.permutations.to_string()]).arg(folder);
         let run = measure(call.env("RAYON_NUM_THREADS", &threads))?;
         Ok(Measured { seconds: run.output.trim().parse()?, ..run })

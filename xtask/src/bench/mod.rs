@@ -17,7 +17,7 @@ use self::shapes::Shape;
 #[command(args_conflicts_with_subcommands = true)]
 pub struct Args {
     #[command(subcommand)]
-    part: Option<Part>,
+    task: Option<Task>,
     #[command(flatten)]
     grid: grid::Args,
 }
@@ -25,7 +25,7 @@ pub struct Args {
 /// Inputs are made and library calls are timed in processes of their own, since a process's peak
 /// memory never falls, and its children inherit it.
 #[derive(clap::Subcommand)]
-enum Part {
+enum Task {
     /// Time the work that has a speed target, beside the peers that are installed
     Targets(targets::Args),
     /// Time the two largest jobs that must run on a laptop; takes about ten minutes
@@ -37,14 +37,14 @@ enum Part {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    match &args.part {
+    match &args.task {
         None => grid::run(&args.grid),
-        Some(Part::Targets(args)) => targets::run(args),
-        Some(Part::Scale) => grid::scale(),
-        Some(Part::Input { shape, samples, features, folder }) => {
+        Some(Task::Targets(args)) => targets::run(args),
+        Some(Task::Scale) => grid::scale(),
+        Some(Task::Input { shape, samples, features, folder }) => {
             shape.write(*samples, *features, folder)
         }
-        Some(Part::Library { job, shape, permutations, folder }) => {
+        Some(Task::Library { job, shape, permutations, folder }) => {
             say!("{}", job.time(*shape, *permutations, folder)?)
         }
     }

@@ -37,7 +37,7 @@ pub fn measure(command: &mut Command) -> Result<Measured> {
 }
 
 /// `cargo xtask bench`, without the cargo.
-pub fn own_part(name: &str) -> Result<Command> {
+pub fn own_task(name: &str) -> Result<Command> {
     let mut command = Command::new(std::env::current_exe()?);
     command.args(["bench", name]);
     Ok(command)

@@ -54,7 +54,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<()> {
     let data =
         args.data.as_deref().map(Path::canonicalize).transpose().context("cannot read --data")?;
-    say!("work\tseconds\tpeer\tpeer_s\tbaseline\tratio\ttarget\tgoal\tdecision")?;
+    say!("work\tseconds\tpeer\tpeer_s\tbaseline\tratio\ttarget\tgoal\tstatus")?;
     // Stated times are carried to this machine by ranger's, once that is known.
     let mut slowdown = 1.0;
     for name in BENCHMARKS
@@ -88,15 +88,15 @@ pub fn run(args: &Args) -> Result<()> {
                 continue;
             };
             let ratio = theirs / seconds;
-            let decision = TARGETS
+            let status = TARGETS
                 .iter()
                 .find(|(name, ..)| *name == work.trim_end_matches("_alone"))
                 .map_or("NA\tNA\tNA".into(), |&(_, target, goal)| {
-                    let decision = ["missed", "target met", "goal met"]
+                    let status = ["missed", "target met", "goal met"]
                         [usize::from(ratio >= target) + usize::from(ratio >= goal)];
-                    format!("{target}\t{goal}\t{decision}")
+                    format!("{target}\t{goal}\t{status}")
                 });
-            say!("{work}\t{seconds:.5}\t{peer}\t{theirs:.4}\t{baseline}\t{ratio:.1}\t{decision}")?;
+            say!("{work}\t{seconds:.5}\t{peer}\t{theirs:.4}\t{baseline}\t{ratio:.1}\t{status}")?;
         }
     }
     Ok(())

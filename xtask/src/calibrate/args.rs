@@ -11,7 +11,7 @@ pub struct Args {
     /// Data sets for each row
     #[arg(long, default_value_t = 2000)]
     pub replicates: u64,
-    /// Relabellings for each test
+    /// Permutations for each test
     #[arg(long, default_value_t = 199)]
     pub permutations: usize,
     /// Trees in each forest of the omnibus test, and on real tables of RFtest too

@@ -40,7 +40,7 @@ pub struct Args {
     /// Folder with the papers' data, laid out as in docs/reproduction.md [default: models of the throat study]
     #[arg(long, value_name = "DIR")]
     data: Option<PathBuf>,
-    /// Run only part I of N, counting from 1, and write only its checkpoint
+    /// Run only shard I of N, counting from 1, and write only its checkpoint
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
     /// Run nothing, and write the results from the checkpoints of all shards

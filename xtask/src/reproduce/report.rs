@@ -12,7 +12,7 @@ pub struct Value {
 }
 
 impl Value {
-    /// The share of decisions that are 1, with Wilson's interval.
+    /// The proportion of decisions that are 1, with Wilson's interval.
     pub fn rate(decisions: &[f64]) -> Self {
         let hits = decisions.iter().filter(|&&decision| decision == 1.0).count();
         Self::of(Interval::wilson(hits, decisions.len()), decisions.len())

@@ -1,5 +1,5 @@
 //! Runs the built command in a scratch folder.
-#![allow(dead_code, reason = "each test file uses its own share of this")]
+#![allow(dead_code, reason = "each test file uses only some of this")]
 
 use std::fs;
 use std::path::PathBuf;

@@ -50,15 +50,15 @@ pub(crate) struct Lists {
 
 impl Lists {
     /// Makes room for any node of a forest with this many candidates.
-    pub fn reserve(&mut self, features: &Features, candidates: usize) {
+    pub fn reserve(&mut self, features: &Features, mtry: usize) {
         let samples = features.sample_count() + 1;
-        self.samples.resize(candidates * samples + STRIDE, 0);
+        self.samples.resize(mtry * samples + STRIDE, 0);
         // Entries past the last list are looked up too, so none may be left from a larger study.
         self.joined.clear();
         self.joined.resize(self.samples.len(), 0);
         self.masks.resize(self.samples.len() / BLOCK, 0);
         self.members.resize(words_for(samples - 1) / 2, Default::default());
-        self.spans.resize(candidates, Span::default());
+        self.spans.resize(mtry, Span::default());
     }
 
     /// Roughly the cycles for each list.

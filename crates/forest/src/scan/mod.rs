@@ -16,7 +16,7 @@ use crate::{Features, Response};
 
 /// The gain of a place where no cut is possible.
 const NO_CUT: f32 = -1.0;
-/// After this many best cuts that part a tie, the data are taken to be full of ties.
+/// After this many best cuts that split a tie, the data are taken to be full of ties.
 const MOST_ATTEMPTS: usize = 5;
 
 #[derive(Debug, Default)]
@@ -32,8 +32,8 @@ pub(crate) struct Scan {
 }
 
 impl Scan {
-    pub fn reserve(&mut self, features: &Features, candidates: usize) {
-        self.lists.reserve(features, candidates);
+    pub fn reserve(&mut self, features: &Features, mtry: usize) {
+        self.lists.reserve(features, mtry);
         self.sums.resize(self.lists.samples.len(), 0);
         self.gains.resize(self.lists.samples.len(), 0.0);
     }
@@ -48,7 +48,7 @@ impl Scan {
         self.terms.start_tree(response, draws);
     }
 
-    /// The best cut that parts no tie.
+    /// The best cut that splits no tie.
     #[inline]
     pub fn best(
         &mut self,
@@ -141,7 +141,7 @@ impl Scan {
         }
     }
 
-    /// The best cut that parts no tie, and the entry above it.
+    /// The best cut that splits no tie, and the entry above it.
     ///
     /// Few lists ever hold the best score, so ties are looked for only in those that do.
     #[inline(always)]

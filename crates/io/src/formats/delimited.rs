@@ -7,7 +7,7 @@ use ratiomics_dataset::{DataProblem, RawTable, Taxonomy, Values, excerpt};
 use super::layout::Layout;
 use crate::row::Row;
 use crate::sheet::Sheet;
-use crate::{Part, Problem, ReadError, ReadOptions};
+use crate::{Problem, ReadError, ReadOptions, Selection};
 
 /// `variables` are the columns of the metadata, whose labels the table may repeat in a row.
 pub fn read(
@@ -136,11 +136,13 @@ impl Body<'_> {
             ));
         }
         match &options.label {
-            Some(label) => drop(Part::Label.find(label, &labels).map_err(|problem| (0, problem))?),
+            Some(label) => {
+                Selection::Label.find(label, &labels).map_err(|problem| (0, problem))?;
+            }
             None if labels.len() > 1 => {
                 return Err((
                     0,
-                    Part::Label.choose("the file holds several tables".into(), &labels),
+                    Selection::Label.choose("the file holds several tables".into(), &labels),
                 ));
             }
             None => {}

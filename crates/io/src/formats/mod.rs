@@ -24,7 +24,7 @@ use crate::error::origin;
 use crate::sheet::Sheet;
 use crate::source::{Content, open, read_text, whole_text};
 use crate::text::Rows;
-use crate::{Input, Part, Problem, ReadError, ReadOptions};
+use crate::{Input, Problem, ReadError, ReadOptions, Selection};
 
 /// What a QIIME 2 artifact calls a table, and a matrix of distances.
 const TABLE: &str = "feature-table.biom";
@@ -61,7 +61,7 @@ pub(crate) fn read_table(
         Content::Hdf5(file) => return hdf5::read(file.path(), path, options, notes).map_err(fail),
         other => other,
     };
-    read_sheet(content, path, (options.sheet.as_deref(), Part::Sheet), |rows| {
+    read_sheet(content, path, (options.sheet.as_deref(), Selection::Sheet), |rows| {
         let sheet = Sheet::new(rows, notes)?;
         if mothur::is_compressed(&sheet) {
             return mothur::read_compressed(sheet);
@@ -91,7 +91,7 @@ pub(crate) fn read_distances(
         },
         other => other,
     };
-    read_sheet(content, path, (options.sheet.as_deref(), Part::Sheet), |rows| {
+    read_sheet(content, path, (options.sheet.as_deref(), Selection::Sheet), |rows| {
         let sheet = Sheet::new(rows, notes)?;
         let layout = Layout::new(0, Header::new(&sheet, &[]).columns_from(1));
         delimited::read(sheet, layout, &[], options, notes)
@@ -106,7 +106,7 @@ pub(crate) fn read_metadata(
     let path = &input.path.clone();
     let content =
         open(input, &["metadata.tsv"], options).map_err(|problem| ReadError::new(path, problem))?;
-    let sheet = (options.metadata_sheet.as_deref(), Part::MetadataSheet);
+    let sheet = (options.metadata_sheet.as_deref(), Selection::MetadataSheet);
     read_sheet(content, path, sheet, |rows| metadata::read(rows, options, notes))
 }
 
@@ -127,19 +127,19 @@ pub(crate) fn read_taxonomy(
     let path = &input.path.clone();
     let content =
         open(input, &["taxonomy.tsv"], options).map_err(|problem| ReadError::new(path, problem))?;
-    taxonomy::read(Rows::new(content, path, (None, Part::Sheet))?, table, notes)
+    taxonomy::read(Rows::new(content, path, (None, Selection::Sheet))?, table, notes)
 }
 
 /// Reads text, or the `wanted` sheet of a workbook. If none was named, an error lists the others.
 fn read_sheet<T>(
     content: Content,
     path: &Path,
-    (wanted, part): (Option<&str>, Part),
+    (wanted, selection): (Option<&str>, Selection),
     read: impl FnOnce(Rows) -> Result<T, ReadError>,
 ) -> Result<T, ReadError> {
-    let rows = Rows::new(content, path, (wanted, part))?;
+    let rows = Rows::new(content, path, (wanted, selection))?;
     let sheets = if wanted.is_none() { rows.sheets().to_vec() } else { Vec::new() };
-    read(rows).map_err(|error| error.among_sheets(part, &sheets))
+    read(rows).map_err(|error| error.among_sheets(selection, &sheets))
 }
 
 /// The first bytes after any white space, and the whole text again.

@@ -10,10 +10,10 @@ use super::task::Task;
 use crate::log_ratios::LogRatios;
 use crate::{AnalysisError, Distance, DistanceTest, Method, Preparation};
 
-/// The components that apply to a study. One seed and design give them all the same relabellings.
+/// The components that apply to a study. One seed and design give them all the same permutations.
 ///
 /// The distances and the dispersion are evaluated at once. The forest and SelEnergyPerm are only
-/// prepared, since a verdict may not need them.
+/// prepared, since a decision may not need them.
 pub(crate) struct Components<'a> {
     preparation: &'a Preparation,
     plan: Plan<'a>,
@@ -141,7 +141,7 @@ impl<'a> Components<'a> {
         Ok(decide_combined(nulls, &self.weights(), level)?)
     }
 
-    /// The verdict of another `method`, if it is one of the components on the same data.
+    /// The decision of another `method`, if it is one of the components on the same data.
     pub fn share_with(
         &self,
         method: &Method,

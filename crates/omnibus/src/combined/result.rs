@@ -54,7 +54,7 @@ pub struct OmnibusResult {
     pub statistic: f64,
     /// Every component that applied.
     pub components: Vec<Component>,
-    /// Their values under each labelling, larger being more extreme.
+    /// Their values under each permutation, larger being more extreme.
     pub null: NullDistribution,
     /// Those columns combined into the one that `p_value` comes from.
     pub combined: NullDistribution,

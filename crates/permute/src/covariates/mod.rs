@@ -44,7 +44,7 @@ pub struct NullModel {
     pub(crate) sample_strata: Partition,
     /// The units of each stratum.
     strata: Vec<Vec<usize>>,
-    /// By sample: the value that a relabelling moves. 0 or 1, or a residual.
+    /// By sample: the value that a permutation moves. 0 or 1, or a residual.
     moved: Vec<f64>,
     /// For a binary outcome, the draw of each stratum.
     cases: Option<Vec<ConditionalBernoulli>>,
@@ -78,7 +78,7 @@ impl NullModel {
         let (values, is_binary) = match &outcome {
             Variable::Continuous(values) => (values.clone(), false),
             Variable::Categorical(factor) if factor.levels().len() == 2 => {
-                (factor.partition().codes().iter().map(|&part| part.into()).collect(), true)
+                (factor.partition().codes().iter().map(|&level| level.into()).collect(), true)
             }
             Variable::Categorical(factor) => {
                 return Err(PermuteError::TooManyGroups(factor.levels().len()));
@@ -114,17 +114,17 @@ impl NullModel {
     }
 
     /// For each sample, its drawn group as 0 or 1, or the residual that it takes.
-    pub fn drawn(&self, relabelling: &Relabelling) -> Vec<f64> {
-        relabelling.apply(&self.moved).collect()
+    pub fn drawn(&self, permutation: &Relabelling) -> Vec<f64> {
+        permutation.apply(&self.moved).collect()
     }
 
     /// Fits the null outcome on the covariates afresh, and returns each sample's residual,
     /// standardised. Observed and null outcomes then pass through the very same steps.
-    pub fn refitted_residuals(&self, relabelling: &Relabelling) -> Vec<f64> {
+    pub fn refitted_residuals(&self, permutation: &Relabelling) -> Vec<f64> {
         let drawn = self
             .representatives
             .iter()
-            .map(|&sample| self.moved[relabelling.sources[sample] as usize]);
+            .map(|&sample| self.moved[permutation.sources[sample] as usize]);
         let drawn = Vec::from_iter(drawn);
         let fit = if self.is_binary() {
             self.matrix.logistic(&drawn)
@@ -177,8 +177,8 @@ fn richest_fit(
     is_binary: bool,
     terms: Terms,
 ) -> Result<(ModelMatrix<'static>, Fit, usize), PermuteError> {
-    let degrees = if terms == Terms::Cubic { 3 } else { 1 };
-    for degree in (1..=degrees).rev() {
+    let highest = if terms == Terms::Cubic { 3 } else { 1 };
+    for degree in (1..=highest).rev() {
         let matrix = ModelMatrix::of_covariates(covariates, strata, degree)?.into_owned();
         let (units, columns) =
             (values.len() + 1 - strata.level_count(), matrix.columns().len() + 1);

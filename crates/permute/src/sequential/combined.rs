@@ -9,7 +9,7 @@ use crate::{NullDistribution, PermuteError};
 /// Tells whether [`NullDistribution::combine`] of the joined `components` would give p ≤ `level`.
 ///
 /// It always evaluates the component that could still add most to the observed sum, and stops when no
-/// values of the missing rows could change the verdict.
+/// values of the missing rows could change the decision.
 pub fn decide_combined(
     components: &mut [Sequential],
     weights: &[f64],

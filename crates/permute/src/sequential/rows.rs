@@ -9,18 +9,18 @@ use crate::engine::Run;
 use crate::p_value::{Ties, check_probability};
 use crate::{NullDistribution, PermutationTest, PermuteError, Plan};
 
-/// The verdict of a test that stopped as soon as it could.
+/// The decision of a test that stopped as soon as it could.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Decision {
     /// Whether the full test's p-value is at most the level.
     pub rejects: bool,
-    /// The number of relabellings after which that was certain.
+    /// The number of permutations after which that was certain.
     pub permutations: usize,
 }
 
 type Evaluate<'a> = Box<dyn Fn(Range<usize>) -> Result<Matrix, PermuteError> + 'a>;
 
-/// A [`NullDistribution`] whose rows are evaluated only when a verdict needs them, and then kept.
+/// A [`NullDistribution`] whose rows are evaluated only when a decision needs them, and then kept.
 pub struct Sequential<'a> {
     evaluate: Evaluate<'a>,
     pub(super) values: Vec<f64>,
@@ -71,7 +71,7 @@ impl<'a> Sequential<'a> {
     ) -> Result<Vec<NullDistribution>, PermuteError> {
         let mut remaining = Duration::ZERO;
         for component in components.iter_mut().filter(|component| component.is_open()) {
-            // The first wave is no guide, since the observed labelling may take longer than the rest.
+            // The first wave is no guide, since the observed data may take longer than the rest.
             component.advance(component.wave)?;
             let start = Instant::now();
             component.advance(component.wave)?;

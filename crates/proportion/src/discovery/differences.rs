@@ -107,24 +107,24 @@ impl Contrast {
         let (fewer, more, sign) =
             if first.len() <= second.len() { (first, second, 1.0) } else { (second, first, -1.0) };
         let (few, many) = (fewer.len() as f64, more.len() as f64);
-        let mut part = self.values.select_rows(&fewer);
-        let means = part.centre_columns();
-        let (part, size) = (part.column_products(1.0), means.len());
+        let mut subgroup = self.values.select_rows(&fewer);
+        let means = subgroup.centre_columns();
+        let (subgroup, size) = (subgroup.column_products(1.0), means.len());
         // The products of the two groups' means, which belong to neither's covariance.
         let weight = few * (few + many) / many;
-        let rest = |j: usize| self.products[(j, j)] - part[(j, j)] - weight * means[j].powi(2);
-        let own = Vec::from_iter((0..size).map(|j| part[(j, j)] + self.least));
+        let rest = |j: usize| self.products[(j, j)] - subgroup[(j, j)] - weight * means[j].powi(2);
+        let own = Vec::from_iter((0..size).map(|j| subgroup[(j, j)] + self.least));
         let other = Vec::from_iter((0..size).map(|j| rest(j).max(0.0) + self.least));
         let scale = sign * (few * many / (few + many)).sqrt();
 
         let mut statistics = Vec::with_capacity(self.precisions.len());
         for j in 0..size {
-            let (part, all) = (&part.row(j)[..size], &self.products.row(j)[..size]);
+            let (subgroup, all) = (&subgroup.row(j)[..size], &self.products.row(j)[..size]);
             let (own, other, means) = (&own[..size], &other[..size], &means[..size]);
             let (own_j, other_j, mean) = (own[j], other[j], weight * means[j]);
             statistics.extend((j + 1..size).map(|k| {
-                let a = rho(own_j, own[k], part[k]);
-                let b = rho(other_j, other[k], all[k] - part[k] - mean * means[k]);
+                let a = rho(own_j, own[k], subgroup[k]);
+                let b = rho(other_j, other[k], all[k] - subgroup[k] - mean * means[k]);
                 // The tanh of the difference in Fisher's z.
                 scale * (a - b) / (1.0 + 1e-9 - a * b)
             }));

@@ -58,18 +58,18 @@ impl Null {
             check_cancelled(progress, 1).map(|()| null)
         };
         let together = if features > MOST_FEATURES_APART { permutations } else { 1 };
-        let parts: Result<Vec<Self>, _> = (0..permutations)
+        let tallies: Result<Vec<Self>, _> = (0..permutations)
             .into_par_iter()
             .with_min_len(together)
             .try_fold(Self::new, count)
             .collect();
-        for part in parts? {
-            self.counts.iter_mut().zip(part.counts).for_each(|(sum, count)| *sum += count);
+        for tally in tallies? {
+            self.counts.iter_mut().zip(tally.counts).for_each(|(sum, count)| *sum += count);
         }
         Ok(())
     }
 
-    /// Judges the observed statistics, as one family.
+    /// Gives the observed statistics their p-values and q-values, adjusted over all of them.
     pub fn tests(mut self, observed: &[f64]) -> Result<Vec<Test>, ProportionError> {
         let largest = self.counts.iter().rposition(|&count| count > 0).unwrap_or(0) as f64 * STEP;
         (1..BINS).rev().for_each(|bin| self.counts[bin - 1] += self.counts[bin]);

@@ -29,15 +29,15 @@ impl Penalty {
     }
 }
 
-/// `count` penalties that fall in equal ratios from `largest` to `smallest_share` of it.
+/// `count` penalties that fall in equal ratios from `largest` to `smallest_fraction` of it.
 pub fn penalty_path(
     largest: f64,
-    smallest_share: f64,
+    smallest_fraction: f64,
     count: usize,
 ) -> Result<Vec<Penalty>, ProportionError> {
-    let share =
-        |step: usize| smallest_share.powf(step as f64 / count.saturating_sub(1).max(1) as f64);
-    (0..count).map(|step| Penalty::new(largest * share(step))).collect()
+    let fraction =
+        |step: usize| smallest_fraction.powf(step as f64 / count.saturating_sub(1).max(1) as f64);
+    (0..count).map(|step| Penalty::new(largest * fraction(step))).collect()
 }
 
 /// Finds the precision matrix Θ that maximises ln det Θ − tr(SΘ) − λ‖Θ‖₁.
@@ -45,7 +45,7 @@ pub fn penalty_path(
 pub struct GraphicalLasso {
     /// Whether the norm includes the diagonal, which adds λ to every variance. Not by default.
     pub penalises_diagonal: bool,
-    /// The largest violation of the optimality conditions that a fit may have, as a share of the
+    /// The largest violation of the optimality conditions that a fit may have, as a fraction of the
     /// mean variance; 10⁻⁶ by default.
     pub tolerance: f64,
 }
@@ -85,11 +85,11 @@ impl GraphicalLasso {
             log_determinant: 0.0,
         };
         for members in components(sample, penalty) {
-            let part = |matrix: &Matrix| matrix.select(&members, &members);
+            let block = |matrix: &Matrix| matrix.select(&members, &members);
             let mut solver = Solver::new(
-                part(&target),
+                block(&target),
                 penalty,
-                warm.map(|fit| (part(&fit.covariance), part(&fit.precision))),
+                warm.map(|fit| (block(&fit.covariance), block(&fit.precision))),
             );
             let fit = solver.solve(self.tolerance * summary::mean(&variances))?;
             whole.log_determinant += fit.log_determinant;

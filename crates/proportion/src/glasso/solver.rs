@@ -152,10 +152,10 @@ fn jump(covariance: &Matrix, target: &[f64], penalty: f64, slopes: &mut [f64], f
     let gradient = |j: usize| target[j] - fitted[j] - penalty.copysign(slopes[j]);
     let steps = factor.solve(Col::from_fn(active.len(), |place| gradient(active[place])));
     let to_zero = active.iter().zip(steps.iter()).map(|(&j, step)| -slopes[j] / step);
-    let share = to_zero.filter(|&share| share > 0.0).fold(1.0, f64::min);
+    let fraction = to_zero.filter(|&fraction| fraction > 0.0).fold(1.0, f64::min);
     for (&j, step) in active.iter().zip(steps.iter()) {
-        slopes[j] += share * step;
-        add_multiple(fitted, share * step, covariance.row(j));
+        slopes[j] += fraction * step;
+        add_multiple(fitted, fraction * step, covariance.row(j));
     }
 }
 

@@ -119,11 +119,11 @@ fn moments(posterior: &Posterior, is_variational: bool) -> (Vec<f64>, Moments) {
     let (mut means, uncertainties) = (posterior.means(), posterior.mean_variances());
     let mean = means.centre_columns();
     let divisor = means.row_count() - usize::from(!is_variational);
-    let spread = symmetric::add_to_diagonal(
+    let moments = symmetric::add_to_diagonal(
         means.column_products((divisor as f64).recip()),
         uncertainties.iter().copied(),
     );
-    let covariance = symmetric::centred(spread);
+    let covariance = symmetric::centred(moments);
     let covariance = if is_variational { capped(covariance) } else { covariance };
     (mean, Moments { covariance, uncertainties })
 }

@@ -14,18 +14,18 @@ use crate::{
 };
 
 const TOLERANCE: f64 = 5e-4;
-/// The prior's variances are widened by this share of the posterior's. A feature that varies only
+/// The prior's variances are widened by this fraction of the posterior's. A feature that varies only
 /// by counting would otherwise approach a variance of 0 ever more slowly.
 const WIDENING: f64 = 0.05;
 const PATH_LENGTH: usize = 8;
-/// The smallest penalty of a path, as a share of the largest.
+/// The smallest penalty of a path, as a fraction of the largest.
 const PATH_END: f64 = 0.1;
 
 /// How the model trades a little bias in the correlations for much less variance.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Shrinkage {
     /// Moves each correlation towards that of independent features, as far as its standard error and
-    /// the spread of all correlations suggest. The result is the same on every scale.
+    /// the variance of all correlations suggest. The result is the same on every scale.
     #[default]
     EmpiricalBayes,
     /// The graphical lasso on the correlations of the chosen scale.
@@ -109,16 +109,17 @@ pub(crate) fn fit_variational(
     progress: &dyn Progress,
 ) -> Result<(Covariance, ModelFit, UnshrunkEstimate), ProportionError> {
     let counts = check_counts(table)?;
-    let (samples, parts) = (counts.row_count() as f64, counts.column_count());
+    let (samples, feature_count) = (counts.row_count() as f64, counts.column_count());
     // As if there were D more samples of independent features. That keeps the prior well
     // conditioned with more features than samples, and `evidence` undoes it.
-    let independence = (parts as f64 / (parts as f64 + samples)).max(0.05);
+    let independence = (feature_count as f64 / (feature_count as f64 + samples)).max(0.05);
     let mut em = Em::variational(counts)?;
     progress.begin("Fitting the model", 1);
     em.converge(TOLERANCE, progress, |Moments { covariance, uncertainties }, _| {
         let variances = symmetric::diagonal(&covariance).into_iter().zip(uncertainties);
         let added = variances.map(|(clr, uncertainty)| {
-            independence * clr * parts as f64 / (parts - 1) as f64 + WIDENING * uncertainty
+            independence * clr * feature_count as f64 / (feature_count - 1) as f64
+                + WIDENING * uncertainty
         });
         Ok(symmetric::centred(symmetric::add_to_diagonal(
             covariance.map(|value| (1.0 - independence) * value),

@@ -16,7 +16,7 @@ use crate::{ProportionError, symmetric};
 /// Samples are solved in blocks of this many, so that each step is one matrix product.
 const BLOCK: usize = 64;
 /// The next Newton step mends what a rough solution leaves.
-const RESIDUAL_SHARE: f64 = 0.05;
+const RESIDUAL_FRACTION: f64 = 0.05;
 const MOST_GRADIENT_STEPS: usize = 50;
 
 /// The normal distribution of the centred log-ratios.
@@ -91,14 +91,14 @@ impl Posterior {
     /// That holds at the solution anyway. But a rare feature's samples cling to the prior's mean, and
     /// the mean to them, so that EM alone would take thousands of steps to get there.
     pub fn match_totals(&mut self) -> f64 {
-        let parts: Vec<_> = self.blocks.par_iter().map(Block::totals).collect();
+        let totals: Vec<_> = self.blocks.par_iter().map(Block::totals).collect();
         let total =
-            |kind: usize, j: usize| parts.iter().map(|(sums, _)| sums[kind][j]).sum::<f64>();
+            |kind: usize, j: usize| totals.iter().map(|(sums, _)| sums[kind][j]).sum::<f64>();
         let shift =
             |j| ((total(0, j) / total(1, j)).ln() * total(1, j) / total(2, j)).clamp(-1.0, 1.0);
         let mut shifts = Vec::from_iter((0..self.blocks[0].counts.column_count()).map(shift));
         centre(&mut shifts);
-        for (block, (_, curvatures)) in self.blocks.iter_mut().zip(&parts) {
+        for (block, (_, curvatures)) in self.blocks.iter_mut().zip(&totals) {
             for (sample, curvatures) in curvatures.rows().enumerate() {
                 block.advance(sample, &shifts, 1.0, curvatures);
             }
@@ -165,22 +165,23 @@ impl Block {
         ([self.counts.column_sums(), expected, cells.column_sums()], cells)
     }
 
-    /// Moves one sample's means by a `share` of `steps`, and its variances along with them.
-    fn advance(&mut self, sample: usize, steps: &[f64], share: f64, curvatures: &[f64]) {
+    /// Moves one sample's means by a `fraction` of `steps`, and its variances along with them.
+    fn advance(&mut self, sample: usize, steps: &[f64], fraction: f64, curvatures: &[f64]) {
         let (means, variances) = (self.means.row_mut(sample), self.variances.row_mut(sample));
-        means.iter_mut().zip(steps).for_each(|(mean, step)| *mean += share * step);
+        means.iter_mut().zip(steps).for_each(|(mean, step)| *mean += fraction * step);
         centre(means);
         for ((variance, step), curvature) in variances.iter_mut().zip(steps).zip(curvatures) {
-            *variance *= 1.0 - (share * step * *variance * curvature).min(0.5);
+            *variance *= 1.0 - (fraction * step * *variance * curvature).min(0.5);
         }
     }
 
     fn improve(&mut self, prior: &Prior) -> f64 {
-        let (samples, parts) = (self.counts.row_count(), self.counts.column_count());
+        let (samples, feature_count) = (self.counts.row_count(), self.counts.column_count());
         let own_precisions = symmetric::diagonal(&prior.precision);
-        let offsets = Matrix::from_fn(samples, parts, |i, j| self.means[(i, j)] - prior.mean[j]);
+        let offsets =
+            Matrix::from_fn(samples, feature_count, |i, j| self.means[(i, j)] - prior.mean[j]);
         let (mut gradients, mut curvatures) =
-            (offsets.times(prior.precision.view()), Matrix::zeros(samples, parts));
+            (offsets.times(prior.precision.view()), Matrix::zeros(samples, feature_count));
         let mut longest = 0.0_f64;
         for sample in 0..samples {
             let (counts, means) = (self.counts.row(sample), self.means.row(sample));
@@ -209,11 +210,11 @@ impl Block {
 
         let steps = solve(&prior.precision, &own_precisions, &curvatures, gradients);
         for (sample, step) in steps.rows().enumerate() {
-            // The curvature changes by at most e^range along the step, so this share always gains.
+            // The curvature changes by at most e^range along the step, so this fraction always gains.
             let range =
                 step.iter().copied().fold(0.0, f64::max) - step.iter().copied().fold(0.0, f64::min);
-            let share = if range > 0.0 { range.ln_1p() / range } else { 0.0 };
-            self.advance(sample, step, share, curvatures.row(sample));
+            let fraction = if range > 0.0 { range.ln_1p() / range } else { 0.0 };
+            self.advance(sample, step, fraction, curvatures.row(sample));
             longest = longest.max(range);
         }
         longest
@@ -246,15 +247,20 @@ fn solve(
     curvatures: &Matrix,
     mut residuals: Matrix,
 ) -> Matrix {
-    let (samples, parts) = (residuals.row_count(), residuals.column_count());
-    let scales =
-        Matrix::from_fn(samples, parts, |i, j| (own_precisions[j] + curvatures[(i, j)]).recip());
-    let mut directions = Matrix::from_fn(samples, parts, |i, j| scales[(i, j)] * residuals[(i, j)]);
+    let (samples, feature_count) = (residuals.row_count(), residuals.column_count());
+    let scales = Matrix::from_fn(samples, feature_count, |i, j| {
+        (own_precisions[j] + curvatures[(i, j)]).recip()
+    });
+    let mut directions =
+        Matrix::from_fn(samples, feature_count, |i, j| scales[(i, j)] * residuals[(i, j)]);
     let mut norms =
         Vec::from_iter(residuals.rows().zip(directions.rows()).map(|(r, d)| summary::dot(r, d)));
-    let goals = Vec::from_iter(norms.iter().map(|norm| RESIDUAL_SHARE.powi(2) * norm));
-    let (mut steps, mut images, mut scaled) =
-        (Matrix::zeros(samples, parts), Matrix::zeros(samples, parts), vec![0.0; parts]);
+    let goals = Vec::from_iter(norms.iter().map(|norm| RESIDUAL_FRACTION.powi(2) * norm));
+    let (mut steps, mut images, mut scaled) = (
+        Matrix::zeros(samples, feature_count),
+        Matrix::zeros(samples, feature_count),
+        vec![0.0; feature_count],
+    );
 
     for _ in 0..MOST_GRADIENT_STEPS {
         if norms.iter().zip(&goals).all(|(norm, goal)| norm <= goal) {

@@ -5,7 +5,7 @@ use super::canvas::rename_clips;
 /// A report. All of its text is escaped.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Page {
-    /// The finding, in a sentence.
+    /// The result, in a sentence.
     pub title: String,
     /// The facts that go with it, each with its label.
     pub facts: Vec<(String, String)>,

@@ -12,7 +12,7 @@ const SHAPES: [MarkerShape; 5] = [
     MarkerShape::Diamond,
     MarkerShape::TriangleDown,
 ];
-/// The share of a category's width that its series spread over.
+/// The fraction of a category's width that its series spread over.
 const SPREAD: f64 = 0.7;
 
 /// One point. Any that is not finite is left out.

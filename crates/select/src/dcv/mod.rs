@@ -26,7 +26,7 @@ pub struct Components {
     pub welch_t: f32,
     /// The sum of squares between the groups, over the sum of their variances.
     pub f_ratio: f32,
-    /// The Brown–Forsythe F for a difference in spread.
+    /// The Brown–Forsythe F for a difference in dispersion.
     pub brown_forsythe: f32,
     /// The largest gap between the two empirical distribution functions.
     pub kolmogorov_smirnov: f32,
@@ -34,7 +34,7 @@ pub struct Components {
     pub information_gain: f32,
 }
 
-/// Scores every pairwise log-ratio of a composition, under any number of labellings.
+/// Scores every pairwise log-ratio of a composition, under any number of groupings.
 ///
 /// A ratio's score is the sum of its five [`Components`], each z-scored over all ratios; with more
 /// than two groups, the mean of that over the pairs of groups. A constant ratio scores −∞.
@@ -58,7 +58,7 @@ pub struct DcvScratch {
 }
 
 impl Dcv {
-    /// Scoring this many labellings takes about as long as scoring one.
+    /// Scoring this many groupings takes about as long as scoring one.
     pub const BATCH_SIZE: usize = LANES;
 
     /// The bytes that a composition takes while every thread of the current pool scores a batch.
@@ -70,7 +70,7 @@ impl Dcv {
             + rayon::current_num_threads() as f64 * scratch
     }
 
-    /// Sorts the samples by each ratio, once for all labellings.
+    /// Sorts the samples by each ratio, once for all groupings.
     pub fn new(composition: &Composition) -> Result<Self, SelectError> {
         Ok(Self {
             ratios: SortedRatios::new(composition)?,
@@ -94,8 +94,8 @@ impl Dcv {
     pub fn components(&self, groups: &Partition) -> Result<Vec<Components>, SelectError> {
         DataError::check_shape("groups", 2, groups.level_count())?;
         self.check(groups)?;
-        let labellings = std::slice::from_ref(groups);
-        let mut scan = Scan::new(labellings, &self.entropy, &mut CutScreen::default());
+        let groupings = std::slice::from_ref(groups);
+        let mut scan = Scan::new(groupings, &self.entropy, &mut CutScreen::default());
         let components = self.ratios.iter().map(|ratio| {
             let lanes = dispatch!(self.level, simd => scan.components(simd, &ratio)[0]);
             let [welch_t, f_ratio, brown_forsythe, kolmogorov_smirnov, information_gain] =
@@ -112,22 +112,22 @@ impl Dcv {
         Ok(scratch.scores.swap_remove(0))
     }
 
-    /// [`Dcv::scores`] for each labelling, with one SIMD lane for each.
+    /// [`Dcv::scores`] for each grouping, with one SIMD lane for each.
     pub fn score_batch<'a>(
         &self,
-        labellings: &[Partition],
+        groupings: &[Partition],
         scratch: &'a mut DcvScratch,
     ) -> Result<&'a [Vec<f32>], SelectError> {
-        labellings.iter().try_for_each(|groups| self.check(groups))?;
+        groupings.iter().try_for_each(|groups| self.check(groups))?;
         let DcvScratch { screen, kept, scores } = scratch;
-        scores.resize(labellings.len(), Vec::new());
-        for (labellings, scores) in labellings.chunks(LANES).zip(scores.chunks_mut(LANES)) {
-            let mut scan = Scan::new(labellings, &self.entropy, screen);
+        scores.resize(groupings.len(), Vec::new());
+        for (groupings, scores) in groupings.chunks(LANES).zip(scores.chunks_mut(LANES)) {
+            let mut scan = Scan::new(groupings, &self.entropy, screen);
             dispatch!(self.level, simd => {
                 let scales = self.gather_components(simd, &mut scan, kept);
                 self.sum_z_scores(simd, &mut scan, kept, &scales, scores);
             });
-            for (scores, groups) in scores.iter_mut().zip(labellings) {
+            for (scores, groups) in scores.iter_mut().zip(groupings) {
                 let comparisons = pairs::count(groups.level_count());
                 if comparisons > 1 {
                     scores.iter_mut().for_each(|score| *score /= comparisons as f32);
@@ -193,14 +193,14 @@ impl Dcv {
     }
 }
 
-/// The sums of one component and of its square over the ratios, for each labelling.
+/// The sums of one component and of its square over the ratios, for each grouping.
 #[derive(Clone, Default)]
 struct LaneMoments {
     sums: [f64; LANES],
     squares: [f64; LANES],
 }
 
-/// What turns one component into a z-score, for each labelling.
+/// What turns one component into a z-score, for each grouping.
 struct ZScale {
     mean: Lanes,
     factor: Lanes,

@@ -1,4 +1,4 @@
-//! The SIMD kernel: all five components of one ratio, with one lane for each labelling.
+//! The SIMD kernel: all five components of one ratio, with one lane for each grouping.
 //!
 //! In sorted order every component follows from running counts and sums. Means and variances need
 //! the totals; a median is where the count passes half; and the deviations from it add up to the
@@ -15,13 +15,13 @@ use crate::discretise::Entropy;
 /// The number of statistics that make up a score.
 pub(super) const COMPONENTS: usize = 5;
 
-/// Variation within groups below this share of the raw sum of squares is rounding.
+/// Variation within groups below this fraction of the raw sum of squares is rounding.
 const RESOLUTION: f32 = 1e-5;
 
-/// One batch of labellings, ready to be run over any ratio.
+/// One batch of groupings, ready to be run over any ratio.
 pub(super) struct Scan<'a> {
     entropy: &'a Entropy,
-    labellings: usize,
+    groupings: usize,
     groups: Vec<Group>,
     comparisons: Vec<Comparison>,
     /// The present ratio, less its median, by sample.
@@ -60,15 +60,15 @@ struct Comparison {
 }
 
 impl<'a> Scan<'a> {
-    /// Takes one to sixteen labellings. Spare lanes repeat the last.
-    pub fn new(labellings: &[Partition], entropy: &'a Entropy, screen: &mut CutScreen) -> Self {
-        let labelling = |lane: usize| &labellings[lane.min(labellings.len() - 1)];
-        let size = |group: usize, lane| labelling(lane).sizes().get(group).map_or(0, |&n| n as u32);
-        let samples = labelling(0).sample_count();
-        let group_count = labellings.iter().map(Partition::level_count).max().unwrap_or(0);
+    /// Takes one to sixteen groupings. Spare lanes repeat the last.
+    pub fn new(groupings: &[Partition], entropy: &'a Entropy, screen: &mut CutScreen) -> Self {
+        let grouping = |lane: usize| &groupings[lane.min(groupings.len() - 1)];
+        let size = |group: usize, lane| grouping(lane).sizes().get(group).map_or(0, |&n| n as u32);
+        let samples = grouping(0).sample_count();
+        let group_count = groupings.iter().map(Partition::level_count).max().unwrap_or(0);
 
         let group = |group: usize| {
-            let belongs = |sample, lane| labelling(lane).codes()[sample] == group as u32;
+            let belongs = |sample, lane| grouping(lane).codes()[sample] == group as u32;
             Group {
                 members: (0..samples)
                     .map(|i| Lanes::from_fn(|lane| belongs(i, lane).into()))
@@ -86,7 +86,7 @@ impl<'a> Scan<'a> {
         };
         Self {
             entropy,
-            labellings: labellings.len(),
+            groupings: groupings.len(),
             groups: (0..group_count).map(group).collect(),
             comparisons: pairs::all(group_count).map(comparison).collect(),
             values: vec![0.0; samples],
@@ -120,7 +120,7 @@ impl<'a> Scan<'a> {
             let (distance, mut may_cut) = compare_counts(simd, one, other, places, comparison);
 
             let mut gain = Lanes::default();
-            may_cut &= (1 << self.labellings) - 1;
+            may_cut &= (1 << self.groupings) - 1;
             while may_cut != 0 {
                 let lane = may_cut.trailing_zeros() as usize;
                 may_cut &= may_cut - 1;
@@ -148,10 +148,10 @@ impl Group {
         for ((place, counts), sums) in places.iter().zip(&mut self.counts[1..]).zip(&mut sums[1..])
         {
             let (member, value) = (members[place.sample()].load(simd), values[place.sample()]);
-            let share = member * value;
+            let own = member * value;
             count += member;
-            sum += share;
-            squares = share.mul_add(share, squares);
+            sum += own;
+            squares = own.mul_add(own, squares);
             (*counts, *sums) = (Lanes::of(count), Lanes::of(sum));
         }
 
@@ -227,11 +227,11 @@ fn moment_statistics<S: Simd>(simd: S, one: &Group, other: &Group) -> [Lanes; 3]
     let welch_t = shift.abs() * (size_a * size_b / error).sqrt();
     let f_ratio = contrast_weight * shift * shift / (variance_a + variance_b).max(rounding / size);
 
-    let spread_shift = a.deviation_mean.load(simd) - b.deviation_mean.load(simd);
-    let spread_error =
+    let dispersion_shift = a.deviation_mean.load(simd) - b.deviation_mean.load(simd);
+    let dispersion_error =
         (a.deviation_squares.load(simd) + b.deviation_squares.load(simd)).max(rounding);
     let brown_forsythe =
-        contrast_weight * spread_shift * spread_shift * (size - 2.0) / spread_error;
+        contrast_weight * dispersion_shift * dispersion_shift * (size - 2.0) / dispersion_error;
     [Lanes::of(welch_t), Lanes::of(f_ratio), Lanes::of(brown_forsythe)]
 }
 

@@ -18,17 +18,17 @@ fn plain_components(a: &[f64], b: &[f64]) -> [f64; COMPONENTS] {
     };
     let variance = |x: &[f64]| if x.len() > 1 { standard_deviation(x).powi(2) } else { 0.0 };
     let deviations = |x: &[f64]| Vec::from_iter(x.iter().map(|v| (v - median(x.to_vec())).abs()));
-    let (spread_a, spread_b) = (deviations(a), deviations(b));
-    let share_below =
+    let (deviations_a, deviations_b) = (deviations(a), deviations(b));
+    let proportion_below =
         |x: &[f64], cut: f64| x.iter().filter(|&&v| v <= cut + TIE).count() as f64 / x.len() as f64;
     let labels = Partition::new((0..both.len()).map(|sample| sample < a.len()));
     [
         (mean(a) - mean(b)).abs() / (variance(a) / n_a + variance(b) / n_b).sqrt(),
         between(a, b) / (variance(a) + variance(b)),
-        between(&spread_a, &spread_b) * (n_a + n_b - 2.0)
-            / (sum_of_squares(&spread_a) + sum_of_squares(&spread_b)),
+        between(&deviations_a, &deviations_b) * (n_a + n_b - 2.0)
+            / (sum_of_squares(&deviations_a) + sum_of_squares(&deviations_b)),
         both.iter()
-            .map(|&cut| (share_below(a, cut) - share_below(b, cut)).abs())
+            .map(|&cut| (proportion_below(a, cut) - proportion_below(b, cut)).abs())
             .fold(0.0, f64::max),
         discretise(&both, &labels).unwrap().gain,
     ]
@@ -89,9 +89,9 @@ fn components_and_scores_match_r() {
 
 #[test]
 fn constant_ratios_score_least_and_separating_ones_stay_finite() {
-    let parts =
-        Matrix::from_fn(6, 3, |sample, part| [1.0, 3.0, if sample < 3 { 2.0 } else { 9.0 }][part]);
-    let dcv = Dcv::new(&Composition::new(parts).unwrap()).unwrap();
+    let counts =
+        Matrix::from_fn(6, 3, |sample, j| [1.0, 3.0, if sample < 3 { 2.0 } else { 9.0 }][j]);
+    let dcv = Dcv::new(&Composition::new(counts).unwrap()).unwrap();
     let scores = dcv.scores(&Partition::new("aaabbb".chars())).unwrap();
     assert_eq!(scores[0], f32::NEG_INFINITY);
     assert!(scores[1..].iter().all(|score| score.is_finite() && *score > 0.0), "{scores:?}");
@@ -103,15 +103,15 @@ fn refuses_more_ratios_than_fit() {
     assert!(matches!(Dcv::new(&wide), Err(SelectError::TooLarge(_))));
 }
 
-/// Tables with labellings that mix numbers and sizes of groups, the first with a strong signal.
+/// Tables with groupings that mix numbers and sizes of groups, the first with a strong signal.
 fn studies() -> impl Strategy<Value = (CountTable, Vec<Partition>)> {
     prop_oneof![4 => 30..70usize, 1 => 250..300usize].prop_flat_map(|samples| {
-        let labelling = (2..4usize).prop_flat_map(move |parts| partitions(samples, parts, 1));
-        (count_tables(Just(samples), 3..7usize), prop::collection::vec(labelling, 0..20)).prop_map(
-            |(table, mut labellings)| {
-                labellings
+        let grouping = (2..4usize).prop_flat_map(move |levels| partitions(samples, levels, 1));
+        (count_tables(Just(samples), 3..7usize), prop::collection::vec(grouping, 0..20)).prop_map(
+            |(table, mut groupings)| {
+                groupings
                     .insert(0, Partition::new(table.values().column(0).map(|count| count > 1.0)));
-                (table, labellings)
+                (table, groupings)
             },
         )
     })
@@ -121,22 +121,22 @@ proptest! {
     #![proptest_config(seeded(48))]
 
     #[test]
-    fn every_lane_equals_the_plain_version((table, labellings) in studies()) {
+    fn every_lane_equals_the_plain_version((table, groupings) in studies()) {
         let composition = replaced(&table);
-        let expected = Vec::from_iter(labellings.iter().map(|groups| plain_scores(&composition, groups)));
+        let expected = Vec::from_iter(groupings.iter().map(|groups| plain_scores(&composition, groups)));
         for level in [simd::level(), Level::baseline()] {
             let (dcv, mut scratch) = (Dcv { level, ..Dcv::new(&composition).unwrap() }, DcvScratch::default());
-            for (scores, expected) in dcv.score_batch(&labellings, &mut scratch).unwrap().iter().zip(&expected) {
+            for (scores, expected) in dcv.score_batch(&groupings, &mut scratch).unwrap().iter().zip(&expected) {
                 assert_all_close(&widen(scores.clone()), expected, 1e-3);
             }
         }
     }
 
     #[test]
-    fn neither_batch_nor_memory_changes_a_bit((table, labellings) in studies(), most_kept_bytes in 0..4000usize) {
+    fn neither_batch_nor_memory_changes_a_bit((table, groupings) in studies(), most_kept_bytes in 0..4000usize) {
         let dcv = Dcv::new(&replaced(&table)).unwrap();
-        let alone = Vec::from_iter(labellings.iter().map(|groups| dcv.scores(groups).unwrap()));
+        let alone = Vec::from_iter(groupings.iter().map(|groups| dcv.scores(groups).unwrap()));
         let (cramped, mut scratch) = (Dcv { most_kept_bytes, ..dcv }, DcvScratch::default());
-        prop_assert_eq!(cramped.score_batch(&labellings, &mut scratch).unwrap(), alone);
+        prop_assert_eq!(cramped.score_batch(&groupings, &mut scratch).unwrap(), alone);
     }
 }

@@ -11,7 +11,7 @@ use self::solver::Solver;
 use crate::SelectError;
 
 const PATH_LENGTH: usize = 100;
-/// The smallest penalty of a path, as a share of the largest.
+/// The smallest penalty of a path, as a fraction of the largest.
 const PATH_END: f64 = 0.01;
 /// A held-out probability is kept this far from 0 and 1, so that one sample cannot decide.
 const LEAST_PROBABILITY: f64 = 1e-5;

@@ -37,8 +37,8 @@ impl Solver {
         };
         let scales = Vec::from_iter((0..values.column_count()).map(standardise));
         // A training set may hold one class only.
-        let share = summary::mean(&outcomes).clamp(LEAST_WEIGHT, 1.0 - LEAST_WEIGHT);
-        let intercept = (share / (1.0 - share)).ln();
+        let proportion = summary::mean(&outcomes).clamp(LEAST_WEIGHT, 1.0 - LEAST_WEIGHT);
+        let intercept = (proportion / (1.0 - proportion)).ln();
         let (is_working, log_odds) = (vec![false; scales.len()], vec![intercept; outcomes.len()]);
         Self { features, scales, outcomes, intercept, working: Vec::new(), is_working, log_odds }
     }

@@ -9,7 +9,7 @@ use crate::SimulateError;
 /// zinbwave's ridge on the log-odds, which keeps them finite for a feature without zeros.
 const RIDGE: f64 = 1e-3;
 const MOST_ROUNDS: usize = 500;
-/// A fit ends when a round raises the log-likelihood by less than this share.
+/// A fit ends when a round raises the log-likelihood by less than this fraction.
 const TOLERANCE: f64 = 1e-7;
 
 impl Zinb {
@@ -64,13 +64,13 @@ impl Zinb {
         for (sample, counts) in Factors::of(&self.samples).into_iter().zip(counts.rows()) {
             for (&feature, &count) in features.iter().zip(counts) {
                 let (mean, zero_chance) = sample.with(feature);
-                let log_share = -(mean / size).ln_1p();
-                let mut score = log_share + (mean - count) / (size + mean);
+                let log_proportion = -(mean / size).ln_1p();
+                let mut score = log_proportion + (mean - count) / (size + mean);
                 if count > 0.0 {
                     let (slope, constant) =
                         known.get(count as usize).copied().unwrap_or_else(|| terms(count));
                     score += slope;
-                    likelihood += (1.0 - zero_chance).ln() + size * log_share
+                    likelihood += (1.0 - zero_chance).ln() + size * log_proportion
                         - count * (size / mean).ln_1p()
                         + constant;
                 } else {

@@ -10,7 +10,7 @@ use crate::reproduce::lab::Record;
 
 pub const LEVEL: f64 = 0.05;
 
-/// The papers never thin their data.
+/// The papers never rarefy their data.
 pub fn settings(permutations: usize, seed: Seed) -> Settings<'static> {
     Settings {
         plan: Plan { permutations, seed, ..Plan::default() },
@@ -19,7 +19,7 @@ pub fn settings(permutations: usize, seed: Seed) -> Settings<'static> {
     }
 }
 
-/// Whether each of the named methods rejects, on shared relabellings.
+/// Whether each of the named methods rejects, on shared permutations.
 pub fn decisions(study: &Study, names: &[&str], settings: &Settings) -> Result<Record> {
     let (names, methods): (Vec<_>, Vec<_>) =
         data::methods().into_iter().filter(|(name, _)| names.contains(name)).unzip();

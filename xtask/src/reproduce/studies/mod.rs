@@ -49,11 +49,7 @@ pub const STUDIES: &[Study] = &[
     study("rf-nonlinear", "RFtest, Figures 3 and S9: a logarithmic link (S3)", rftest::nonlinear),
     study("rf-interaction", "RFtest, Figures 4 and S10: interactions (S4)", rftest::interaction),
     study("rf-outliers", "RFtest, Figures 5 and S11: outliers (S5)", rftest::outliers),
-    study(
-        "rf-design",
-        "RFtest, section 3.1.1: errors, filters, candidates and trees",
-        rftest::design,
-    ),
+    study("rf-design", "RFtest, section 3.1.1: errors, filters, mtry and trees", rftest::design),
     study("rf-real", "RFtest, section 3.2: throat and soil", rftest::real),
     study(
         "bias",

@@ -8,7 +8,7 @@ use ratiomics_dataset::{Axis, DataProblem, Metadata, RawTable, Taxonomy, Values,
 use super::file::File;
 use crate::error::origin;
 use crate::formats::matrix_market::with_genes_only;
-use crate::{Part, Problem, ReadOptions};
+use crate::{Problem, ReadOptions, Selection};
 
 /// HDF5 stores a name with slashes as nested groups, which can also be made to contain themselves.
 const MOST_SLASHES: usize = 3;
@@ -28,7 +28,7 @@ pub fn read(
     );
     layers.extend(file.members("layers"));
     let (layer, mut table) = match &options.layer {
-        Some(wanted) => Part::Layer
+        Some(wanted) => Selection::Layer
             .find(wanted, &layers)
             .and_then(|layer| Ok((layer.as_str(), read_layer(file, layer)?)))?,
         None => find_counts(file, &layers, notes)?,
@@ -84,7 +84,7 @@ fn find_counts<'a>(
             Err(problem) => return Err(problem),
         }
     }
-    Err(Part::Layer.choose(
+    Err(Selection::Layer.choose(
         "X does not hold counts, and may hold logarithms, which no method takes".into(),
         layers,
     ))

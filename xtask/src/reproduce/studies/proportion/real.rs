@@ -162,17 +162,18 @@ pub fn genera(lab: &Lab) -> Result<Report> {
 
 /// Gives each zero its Bayesian-multiplicative pseudo-count, rounded up, as the model takes whole reads.
 fn without_zeros(table: &CountTable) -> Result<CountTable> {
-    let (counts, shares) =
+    let (counts, proportions) =
         (table.values(), ZeroReplacement::Bayesian(Prior::Geometric).apply(table)?.proportions());
-    let scales = Vec::from_iter(counts.rows().zip(shares.rows()).map(|(counts, shares)| {
-        counts
-            .iter()
-            .zip(shares)
-            .find(|(count, _)| **count > 0.0)
-            .map_or(1.0, |(count, share)| count / share)
-    }));
+    let scales =
+        Vec::from_iter(counts.rows().zip(proportions.rows()).map(|(counts, proportions)| {
+            counts
+                .iter()
+                .zip(proportions)
+                .find(|(count, _)| **count > 0.0)
+                .map_or(1.0, |(count, proportion)| count / proportion)
+        }));
     let count = |i, j| {
-        if counts[(i, j)] > 0.0 { counts[(i, j)] } else { (scales[i] * shares[(i, j)]).ceil() }
+        if counts[(i, j)] > 0.0 { counts[(i, j)] } else { (scales[i] * proportions[(i, j)]).ceil() }
     };
     Ok(table.with_values(Matrix::from_fn(counts.row_count(), counts.column_count(), count))?)
 }

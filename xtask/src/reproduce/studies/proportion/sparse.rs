@@ -185,11 +185,11 @@ fn over_pairs(matrix: &Matrix) -> Vec<f64> {
 
 /// For each pair, whether Pearson's test finds a correlation.
 fn pearson_calls(covariance: &Matrix, samples: usize) -> Result<Vec<bool>> {
-    let degrees = samples as f64 - 2.0;
-    let t_squared = StudentsT::new(0.0, 1.0, degrees)?.inverse_cdf(LEVEL / 2.0).powi(2);
+    let degrees_of_freedom = samples as f64 - 2.0;
+    let t_squared = StudentsT::new(0.0, 1.0, degrees_of_freedom)?.inverse_cdf(LEVEL / 2.0).powi(2);
     let r_squared = |(j, k)| covariance[(j, k)].powi(2) / (covariance[(j, j)] * covariance[(k, k)]);
     Ok(pairs::all(covariance.row_count())
-        .map(|pair| r_squared(pair) > t_squared / (t_squared + degrees))
+        .map(|pair| r_squared(pair) > t_squared / (t_squared + degrees_of_freedom))
         .collect())
 }
 

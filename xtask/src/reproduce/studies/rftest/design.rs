@@ -24,8 +24,8 @@ enum Choice {
     Error(ErrorRate),
     HardVotes,
     Prevalence(f64),
-    /// A share of the OTUs.
-    Candidates(f64),
+    /// A proportion of the OTUs.
+    Mtry(f64),
     Trees(usize),
 }
 
@@ -38,8 +38,8 @@ const CHOICES: [(&str, Choice); 11] = [
     ("prevalence 2%", Choice::Prevalence(0.02)),
     ("prevalence 10%", Choice::Prevalence(0.1)),
     ("prevalence 20%", Choice::Prevalence(0.2)),
-    ("candidates 0.5%", Choice::Candidates(0.005)),
-    ("candidates 10%", Choice::Candidates(0.1)),
+    ("candidates 0.5%", Choice::Mtry(0.005)),
+    ("candidates 10%", Choice::Mtry(0.1)),
     ("100 trees", Choice::Trees(100)),
     ("1000 trees", Choice::Trees(1000)),
 ];
@@ -116,9 +116,11 @@ impl Choice {
         match self {
             Self::Error(error) => options.error = error,
             Self::HardVotes => options.hard_votes = true,
-            Self::Prevalence(share) => settings.min_prevalence = Some(Prevalence::new(share)?),
-            Self::Candidates(share) => {
-                options.forest.candidates = Some((share * otus).ceil() as usize)
+            Self::Prevalence(proportion) => {
+                settings.min_prevalence = Some(Prevalence::new(proportion)?)
+            }
+            Self::Mtry(proportion) => {
+                options.forest.mtry = Some((proportion * otus).ceil() as usize)
             }
             Self::Trees(trees) => options.forest.trees = trees,
         }
@@ -129,7 +131,7 @@ impl Choice {
 }
 
 /// The whole default test, the Wilcoxon test of one forest's out-of-bag probabilities, and how much
-/// more the error varies between relabellings than between runs.
+/// more the error varies between permutations than between runs.
 fn beside_shortcut(study: &Study, settings: Settings) -> Result<Record> {
     let (options, mut record) = (Options::default(), Record::default());
     let Preparation { study, hypothesis, .. } =
@@ -140,8 +142,9 @@ fn beside_shortcut(study: &Study, settings: Settings) -> Result<Record> {
     record.set("p", null.p_value(0).get());
 
     let classes = study.outcome().variable().partition();
-    let features =
-        Features::new(&Branches::new(study.table(), prepared.tree().context("no tree")?)?.shares)?;
+    let features = Features::new(
+        &Branches::new(study.table(), prepared.tree().context("no tree")?)?.abundances,
+    )?;
     let fit = |run| {
         Forest::fit(
             &features,

@@ -47,7 +47,8 @@ pub fn lineages(lab: &Lab) -> Result<Report> {
     // The effects of the authors' scripts. Their paper states 2.25 and 0.75.
     for ((outcome, is_binary), effect) in OUTCOMES.into_iter().zip([1.0, 0.35]) {
         for node in pool.major_lineages().into_iter().take(lab.pick(2, 3, usize::MAX)) {
-            let [features, reads] = pool.shares(node).map(|share| (100.0 * share).round());
+            let [features, reads] =
+                pool.proportions(node).map(|proportion| (100.0 * proportion).round());
             let signal = Signal::Linear(Taxa::Lineage(node));
             let lineage = format!("{node} ({features}% of OTUs, {reads}% of reads)");
             grid.add(
@@ -208,7 +209,7 @@ impl<'a> Grid<'a> {
 pub fn name(scenario: &Resampling) -> String {
     let taxa = |taxa| match taxa {
         Taxa::Lineage(node) => format!("lineage-{node}"),
-        Taxa::Random(share) => format!("random-{share}"),
+        Taxa::Random(proportion) => format!("random-{proportion}"),
     };
     let signal = match scenario.signal {
         Signal::None => "none".into(),

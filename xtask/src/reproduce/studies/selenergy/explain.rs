@@ -23,7 +23,7 @@ fn tree_without_brown_forsythe(
     groups: &Partition,
 ) -> Result<Vec<ScoredRatio>> {
     let components = prepared.dcv().components(groups)?;
-    let parts: [fn(&Components) -> f32; 5] = [
+    let statistics: [fn(&Components) -> f32; 5] = [
         |c| c.welch_t,
         |c| c.f_ratio,
         |c| c.f_ratio,
@@ -31,8 +31,8 @@ fn tree_without_brown_forsythe(
         |c| c.information_gain,
     ];
     let mut scores = vec![0.0; components.len()];
-    for part in parts {
-        let mut values = Vec::from_iter(components.iter().map(|one| f64::from(part(one))));
+    for component in statistics {
+        let mut values = Vec::from_iter(components.iter().map(|one| f64::from(component(one))));
         summary::standardise(&mut values);
         scores.iter_mut().zip(values).for_each(|(score, value)| *score += value as f32);
     }

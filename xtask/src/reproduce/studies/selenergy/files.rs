@@ -25,10 +25,10 @@ pub fn read_table(path: &Path) -> Result<(CountTable, Factor)> {
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
-/// The authors' filter: a feature stays if it is 0 in at most this share of the samples, rounded.
-pub fn with_few_zeros(table: &CountTable, share: f64) -> Result<Filtered> {
+/// The authors' filter: a feature stays if it is 0 in at most this proportion of the samples, rounded.
+pub fn with_few_zeros(table: &CountTable, proportion: f64) -> Result<Filtered> {
     let samples = table.samples().len();
-    let zeros = (share * samples as f64).round_ties_even() as usize;
+    let zeros = (proportion * samples as f64).round_ties_even() as usize;
     Ok(filter_by_prevalence(table, Prevalence::at_least(samples - zeros, samples))?)
 }
 

@@ -9,14 +9,14 @@ use ratiomics_selenergy::{Arm, Prepared};
 
 use super::super::decisions::LEVEL;
 
-/// The relabellings behind the choice of the arm and behind the scale of each F.
+/// The permutations behind the choice of the arm and behind the scale of each F.
 const INNER_PERMUTATIONS: usize = 999;
 
 /// The published test of two groups, fixed by the observed labels.
 pub struct PublishedRule<'a> {
     prepared: &'a Prepared,
     groups: &'a Partition,
-    /// For each inner relabelling, the unit vector that contrasts its two groups.
+    /// For each inner permutation, the unit vector that contrasts its two groups.
     contrasts: Matrix,
     search: ForwardSearch,
     pub arm: Arm,
@@ -73,7 +73,7 @@ impl<'a> PublishedRule<'a> {
 
     /// The paper's equation 13, for any points.
     ///
-    /// The library's version refits the medians on each relabelling, which is too slow to nest
+    /// The library's version refits the medians on each permutation, which is too slow to nest
     /// within a permutation test. This one permutes residuals, as vegan does.
     pub fn scaled_combined_f(&self, points: Matrix, groups: &Partition) -> Result<f64> {
         let own = Matrix::from_rows([contrast(groups)])?;
@@ -84,7 +84,7 @@ impl<'a> PublishedRule<'a> {
         Ok(z_score(location) + z_score(self.with_null(&dispersion(points, groups)?, groups)))
     }
 
-    /// PERMDISP F, and its values on the inner relabellings.
+    /// PERMDISP F, and its values on the inner permutations.
     fn with_null(&self, found: &Dispersion, groups: &Partition) -> (f64, Vec<f64>) {
         let means = groups.means(found.distances.iter().copied());
         let residuals = Matrix::from_fn(groups.sample_count(), 1, |i, _| {
@@ -105,16 +105,16 @@ pub fn dispersion(points: Matrix, groups: &Partition) -> Result<Dispersion> {
 }
 
 fn contrast(groups: &Partition) -> Vec<f64> {
-    let mut values = Vec::from_iter(groups.codes().iter().map(|&part| f64::from(part)));
+    let mut values = Vec::from_iter(groups.codes().iter().map(|&level| f64::from(level)));
     summary::standardise(&mut values);
     values.iter().map(|value| value / (values.len() as f64 - 1.0).sqrt()).collect()
 }
 
 /// The F of each contrast, for points whose columns are centred.
 fn f_ratios(contrasts: &Matrix, points: &Matrix) -> Vec<f64> {
-    let (total, degrees) =
+    let (total, degrees_of_freedom) =
         (summary::dot(points.values(), points.values()), points.row_count() as f64 - 2.0);
-    let f_ratio = |between: f64| degrees * between / (total - between);
+    let f_ratio = |between: f64| degrees_of_freedom * between / (total - between);
     contrasts.times(points.view()).rows().map(|row| f_ratio(summary::dot(row, row))).collect()
 }
 

@@ -96,8 +96,8 @@ pub fn case_studies(lab: &Lab) -> Result<Report> {
         predict::report(lab, case, &data, &mut report)?;
     }
 
-    for family in distinct(p_values.iter().map(|one| one.0)) {
-        let members = Vec::from_iter(p_values.iter().filter(|one| one.0 == family));
+    for comparison in distinct(p_values.iter().map(|one| one.0)) {
+        let members = Vec::from_iter(p_values.iter().filter(|one| one.0 == comparison));
         let adjusted = Adjustment::BenjaminiHochberg
             .apply(&Vec::from_iter(members.iter().map(|one| one.2)))?;
         for (&&((study, method), case, _, published), q) in
@@ -147,14 +147,14 @@ fn test(case: &Case, data: &Data, name: &str, settings: Settings) -> Result<Test
     let study: &Study =
         data.by_subject.as_ref().filter(|_| name == BY_SUBJECT).unwrap_or(&data.in_blocks);
     // The table has had the authors' filter.
-    let finding =
+    let result =
         run(study, &method, &Settings { min_prevalence: Some(Prevalence::ANY), ..settings })?
             .finding;
-    let signature = match &finding {
+    let signature = match &result {
         MethodResult::SelEnergy(result) => {
             Some((result.signature.ratios().len(), result.reported.arm))
         }
         _ => None,
     };
-    Ok(tested(finding.p_value(), finding.statistic(), signature))
+    Ok(tested(result.p_value(), result.statistic(), signature))
 }

@@ -116,8 +116,14 @@ where
     let (axis, scores) = match case.study {
         "PIH" => {
             let pca = Pca::new(&values, 2)?;
-            let share = Value::single(pca.explained.first().copied());
-            report.add(&[case.study, case.part], "signature", "pc1_share", share, Some(0.7848));
+            let proportion = Value::single(pca.explained.first().copied());
+            report.add(
+                &[case.study, case.part],
+                "signature",
+                "pc1_share",
+                proportion,
+                Some(0.7848),
+            );
             ("principal component", pca.scores)
         }
         "calprotectin" => {
