@@ -49,7 +49,7 @@ fn smoke_runs_every_listed_study_without_data() {
         Command::new(env!("CARGO_BIN_EXE_xtask")).args(["reproduce", "--list"]).output(),
     );
     let (said, list) = (run(out.path(), "all"), String::from_utf8(list.unwrap().stdout).unwrap());
-    assert_eq!(list.lines().count(), 19);
+    assert_eq!(list.lines().count(), 20);
     for name in list.lines().filter_map(|line| line.split(' ').next()) {
         let [table, figure] = ["tsv", "svg"]
             .map(|end| fs::read_to_string(out.path().join(format!("{name}.{end}"))).unwrap());

@@ -13,7 +13,7 @@ pub use error::EvaluateError;
 pub use interval::Interval;
 pub use pca::Pca;
 pub use pls::{PlsDa, PlsModel};
-pub use ranking::{RankSum, auc, average_precision, clustered_auc, wilcoxon};
+pub use ranking::{RankSum, auc, average_precision, clustered_auc, roc_curve, wilcoxon};
 pub use validation::CrossValidation;
 
 // The crates whose types appear here, so that this one can be the only dependency.

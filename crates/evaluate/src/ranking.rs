@@ -50,13 +50,28 @@ fn area(placements: &[Vec<f64>; 2], variance: f64) -> Interval {
     Interval::around(summary::mean(&placements[0]), Z * variance.sqrt()).within(0.0, 1.0)
 }
 
+/// The corners of the ROC curve, as (false positive rate, true positive rate) from (0, 0) to (1, 1).
+/// Equal scores enter together. It needs a positive and a negative.
+pub fn roc_curve(positives: &[f64], negatives: &[f64]) -> Option<Vec<(f64, f64)>> {
+    let [hits, misses] =
+        [positives, negatives].map(|scores| summary::sorted(scores.iter().copied()));
+    let mut bars = summary::sorted(hits.iter().chain(&misses).copied());
+    bars.dedup();
+    let rate = |sorted: &[f64], bar| at_least(sorted, bar) / sorted.len() as f64;
+    let corners = bars.into_iter().rev().map(|bar| (rate(&misses, bar), rate(&hits, bar)));
+    (!hits.is_empty() && !misses.is_empty())
+        .then(|| [(0.0, 0.0)].into_iter().chain(corners).collect())
+}
+
+fn at_least(sorted: &[f64], bar: f64) -> f64 {
+    (sorted.len() - sorted.partition_point(|&x| x < bar)) as f64
+}
+
 /// The area under the precision–recall curve, as the mean precision at the positives. Equal scores
 /// enter together. It needs a positive.
 pub fn average_precision(positives: &[f64], negatives: &[f64]) -> Option<f64> {
     let [hits, misses] =
         [positives, negatives].map(|scores| summary::sorted(scores.iter().copied()));
-    let at_least =
-        |sorted: &[f64], bar| (sorted.len() - sorted.partition_point(|&x| x < bar)) as f64;
     let precision =
         |&bar: &f64| at_least(&hits, bar) / (at_least(&hits, bar) + at_least(&misses, bar));
     (!hits.is_empty()).then(|| hits.iter().map(precision).sum::<f64>() / hits.len() as f64)

@@ -52,6 +52,13 @@ impl CrossValidation<'_> {
         classes: &Partition,
         seed: Seed,
     ) -> Result<Interval, L::Error> {
+        let repeats = Self { repeats: self.repeats.max(1), ..*self }
+            .predictions(learner, values, classes, seed)?;
+        Ok(self.auc_of(&repeats, classes)?)
+    }
+
+    /// [`CrossValidation::auc`] from the [`CrossValidation::predictions`].
+    pub fn auc_of(&self, repeats: &[Matrix], classes: &Partition) -> Result<Interval, DataError> {
         let of_class = |predicted: &Matrix, class: usize| {
             let (inside, outside): (Vec<_>, Vec<_>) = (0..classes.sample_count())
                 .partition(|&sample| classes.codes()[sample] as usize == class);
@@ -68,8 +75,6 @@ impl CrossValidation<'_> {
             };
             found.ok_or(DataError::NoGroups)
         };
-        let repeats = Self { repeats: self.repeats.max(1), ..*self }
-            .predictions(learner, values, classes, seed)?;
         let all = repeats.iter().flat_map(|predicted| {
             (0..classes.level_count()).map(|class| of_class(predicted, class))
         });

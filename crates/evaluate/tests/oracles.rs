@@ -184,6 +184,14 @@ proptest! {
     #![proptest_config(seeded(16))]
 
     #[test]
+    fn the_area_under_the_roc_curve_is_the_auc(scores in prop::collection::vec((0..6).prop_map(f64::from), 25)) {
+        let (positives, negatives) = scores.split_at(9);
+        let curve = roc_curve(positives, negatives).unwrap();
+        let area = curve.windows(2).map(|ends| (ends[1].0 - ends[0].0) * ends[0].1.midpoint(ends[1].1)).sum();
+        assert_close(area, auc(positives, negatives).unwrap().estimate, 1e-12);
+    }
+
+    #[test]
     fn a_predictor_matches_features_and_classes_by_name(samples in orders(60), features in orders(20), others in orders(20)) {
         let (values, groups) = (throat_top20_clr(), throat().1);
         let ids = |order: &[usize]| Vec::from_iter(order.iter().map(|feature| format!("f{feature}")));

@@ -24,7 +24,10 @@ pub use error::ProportionError;
 pub use estimate::{Estimate, Estimator, empirical_covariance, estimate};
 pub use features::{common_features, filter_features, lowest_default_prevalence, memory_needed};
 pub use glasso::{GlassoFit, GraphicalLasso, Penalty, extended_bic, penalty_path};
-pub use model::{LogNormal, ModelFit, PathPoint, PenaltyChoice, Shrinkage, fit_joint_mode};
+pub use model::{
+    LogNormal, ModelFit, PathPoint, PenaltyChoice, Shrinkage, fit_joint_mode, joint_mode_path,
+    joint_mode_penalties,
+};
 pub use unshrunk::{Pair, UnshrunkEstimate};
 
 // The crates whose types appear here, so that this one can be the only dependency.

@@ -1,15 +1,14 @@
-//! A study's tables and its figure, as files.
+//! A study's tables and its figures, as files.
 
 use std::fs;
 use std::path::Path;
 
 use anyhow::Result;
 
-use super::figure;
-use super::report::{Report, Row, number};
-use super::studies::Study;
+use super::report::Report;
+use super::table::{Row, number};
 
-pub fn save(report: &Report, out: &Path, study: &Study) -> Result<()> {
+pub fn save(report: &Report, out: &Path, study: &str) -> Result<()> {
     let measured =
         ["method", "measure", "estimate", "low", "high", "replicates", "published", "data"];
     let mut table =
@@ -27,16 +26,20 @@ pub fn save(report: &Report, out: &Path, study: &Study) -> Result<()> {
             published,
             data.clone(),
         ];
-        table.push([cell.as_slice(), &rest].concat());
+        table.push(cell.iter().map(|(_, value)| value.clone()).chain(rest).collect());
     }
     for reason in &report.not_run {
         table.push([vec!["NA".into(); table[0].len() - 1], vec![reason.clone()]].concat());
     }
-    replace(out, &format!("{}.tsv", study.name), &tsv(&table)?)?;
+    replace(out, &format!("{study}.tsv"), &tsv(&table)?)?;
     for (name, rows) in &report.lists {
-        replace(out, &format!("{}-{name}.tsv", study.name), &tsv(rows)?)?;
+        replace(out, &format!("{study}-{name}.tsv"), &tsv(rows)?)?;
     }
-    replace(out, &format!("{}.svg", study.name), figure::draw(report, study.title).as_bytes())
+    for (name, svg) in &report.figures {
+        let dash = if name.is_empty() { "" } else { "-" };
+        replace(out, &format!("{study}{dash}{name}.svg"), svg.as_bytes())?;
+    }
+    Ok(())
 }
 
 fn tsv(rows: &[Vec<String>]) -> Result<Vec<u8>> {

@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 
 use super::checkpoint::Checkpoint;
 use super::inputs::Inputs;
-use super::profile::Profile;
+use super::profile::{Extent, Profile};
 
 /// The named numbers of one replicate. A decision is 1 or 0, and what is undefined is left out.
 #[derive(Clone, Debug, Default, Serialize, serde::Deserialize)]
@@ -21,6 +21,10 @@ pub struct Record(BTreeMap<String, f64>);
 impl Record {
     pub fn set(&mut self, name: impl Into<String>, value: impl Into<f64>) {
         self.0.extend(Some((name.into(), value.into())).filter(|(_, value)| value.is_finite()));
+    }
+
+    pub fn extend(&mut self, other: Self) {
+        self.0.extend(other.0);
     }
 
     pub fn get(&self, name: &str) -> Option<f64> {
@@ -41,34 +45,29 @@ pub struct Replicate {
 }
 
 pub struct Lab {
-    profile: Profile,
+    pub extent: Extent,
     pub seed: Seed,
     pub inputs: Inputs,
     checkpoint: Mutex<Checkpoint>,
 }
 
 impl Lab {
-    pub(super) fn new(
-        profile: Profile,
-        seed: Seed,
-        inputs: Inputs,
-        checkpoint: Checkpoint,
-    ) -> Self {
-        Self { profile, seed, inputs, checkpoint: Mutex::new(checkpoint) }
+    pub(super) fn new(extent: Extent, seed: Seed, inputs: Inputs, checkpoint: Checkpoint) -> Self {
+        Self { extent, seed, inputs, checkpoint: Mutex::new(checkpoint) }
     }
 
     /// The value for the present profile.
     pub fn pick<T>(&self, smoke: T, standard: T, paper: T) -> T {
-        match self.profile {
+        match self.extent.profile {
             Profile::Smoke => smoke,
             Profile::Standard => standard,
             Profile::Paper => paper,
         }
     }
 
-    /// [`Lab::pick`] for one axis of a grid.
-    pub fn grid<T: Clone>(&self, smoke: &[T], standard: &[T], paper: &[T]) -> Vec<T> {
-        self.pick(smoke, standard, paper).to_vec()
+    /// One axis of a grid, of which only the smoke profile takes less than the `whole`.
+    pub fn grid<T: Clone>(&self, smoke: &[T], whole: &[T]) -> Vec<T> {
+        self.pick(smoke, whole, whole).to_vec()
     }
 
     /// Runs the replicates that are not saved yet, and returns all in order; in a shard, only its own.
@@ -81,6 +80,7 @@ impl Lab {
         count: usize,
         run: impl Fn(Replicate) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
+        let count = count.min(self.extent.most_replicates);
         let due = Mutex::new(self.checkpoint().due(experiment, count)?.into_iter());
         let next = || due.lock().ok()?.next();
         let work = || {

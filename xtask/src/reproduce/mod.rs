@@ -1,16 +1,19 @@
 //! `cargo xtask reproduce`: the simulations and case studies of the three papers.
 
 mod checkpoint;
-mod figure;
 mod files;
 mod inputs;
 mod lab;
+mod labels;
+mod plot;
 mod profile;
 mod published;
 mod report;
 mod studies;
+mod table;
 
 use std::io::{Write, stdout};
+use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::time::Instant;
 
@@ -20,7 +23,7 @@ use ratiomics_core::Seed;
 use self::checkpoint::{Checkpoint, Identity, Shard};
 use self::inputs::Inputs;
 use self::lab::Lab;
-use self::profile::Profile;
+use self::profile::{Extent, Profile};
 use self::studies::STUDIES;
 
 #[derive(clap::Args)]
@@ -28,7 +31,7 @@ pub struct Args {
     /// Studies from --list, or all
     #[arg(required_unless_present = "list")]
     studies: Vec<String>,
-    /// Show the studies
+    /// Show the studies, with the time that each takes
     #[arg(long, exclusive = true)]
     list: bool,
     /// How much to run
@@ -46,6 +49,12 @@ pub struct Args {
     /// Run nothing, and write the results from the checkpoints of all shards
     #[arg(long, conflicts_with = "shard")]
     merge: bool,
+    /// Stop every cell after this many replicates; a later run without it adds the rest
+    #[arg(long, value_name = "N")]
+    at_most: Option<NonZeroUsize>,
+    /// Leave out our omnibus test, which is in none of the papers; a later run adds it
+    #[arg(long)]
+    without_omnibus: bool,
     /// Seed of the whole run
     #[arg(long, default_value_t = Seed::DEFAULT.get())]
     seed: u64,
@@ -53,7 +62,7 @@ pub struct Args {
 
 pub fn run(args: &Args) -> Result<()> {
     let Some(out) = &args.out else {
-        let lines = STUDIES.iter().map(|study| format!("{:<16}{}\n", study.name, study.title));
+        let lines = STUDIES.iter().map(|study| format!("{study}\n"));
         return Ok(stdout().write_all(String::from_iter(lines).as_bytes())?);
     };
     let mut studies = Vec::new();
@@ -69,13 +78,18 @@ pub fn run(args: &Args) -> Result<()> {
         true => Checkpoint::merge(out, &identity)?,
         false => Checkpoint::open(out, identity, args.shard.unwrap_or(Shard::WHOLE))?,
     };
-    let lab = Lab::new(args.profile, Seed::new(args.seed), inputs, checkpoint);
+    let extent = Extent {
+        profile: args.profile,
+        most_replicates: args.at_most.map_or(usize::MAX, usize::from),
+        has_omnibus: !args.without_omnibus,
+    };
+    let lab = Lab::new(extent, Seed::new(args.seed), inputs, checkpoint);
     for study in studies {
         let start = Instant::now();
         let report = (study.run)(&lab).with_context(|| format!("in the study {}", study.name))?;
         let mut lines = format!("{}: {:.0} s\n", study.name, start.elapsed().as_secs_f64());
         if args.shard.is_none() {
-            files::save(&report, out, study)
+            files::save(&report, out, study.name)
                 .with_context(|| format!("cannot write to {}", out.display()))?;
             lines.extend(report.notes().map(|note| format!("  {note}\n")));
         }

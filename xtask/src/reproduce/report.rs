@@ -1,68 +1,18 @@
-//! What a study found.
+//! What a study found: its table, further lists, and its figures.
 
 use ratiomics_core::summary;
-use ratiomics_evaluate::Interval;
+use ratiomics_report::Figure;
 
-/// A measured number. There is none where no replicate gave one.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Value {
-    pub estimate: Option<f64>,
-    pub interval: Option<(f64, f64)>,
-    pub replicates: usize,
-}
-
-impl Value {
-    /// The proportion of decisions that are 1, with Wilson's interval.
-    pub fn rate(decisions: &[f64]) -> Self {
-        let hits = decisions.iter().filter(|&&decision| decision == 1.0).count();
-        Self::of(Interval::wilson(hits, decisions.len()), decisions.len())
-    }
-
-    /// The mean, with Student's interval.
-    pub fn mean(values: &[f64]) -> Self {
-        let estimate = (!values.is_empty()).then(|| summary::mean(values));
-        Self { estimate, ..Self::of(Interval::mean(values), values.len()) }
-    }
-
-    /// The median, with the order statistics that hold it 95% of the time.
-    pub fn median(values: &[f64]) -> Self {
-        let sorted = summary::sorted(values.iter().copied());
-        let [low, estimate, high] = [-0.98, 0.0, 0.98]
-            .map(|z| summary::quantile(&sorted, 0.5 + z / (values.len() as f64).sqrt()));
-        Self::of((!values.is_empty()).then_some(Interval { estimate, low, high }), values.len())
-    }
-
-    pub fn of(interval: Option<Interval>, replicates: usize) -> Self {
-        Self {
-            estimate: interval.map(|x| x.estimate),
-            interval: interval.map(|x| (x.low, x.high)),
-            replicates,
-        }
-    }
-
-    pub fn single(estimate: Option<f64>) -> Self {
-        Self { estimate, interval: None, replicates: 1 }
-    }
-}
-
-pub struct Row {
-    pub cell: Vec<String>,
-    pub method: String,
-    pub measure: &'static str,
-    pub value: Value,
-    pub published: Option<f64>,
-    pub data: String,
-}
+use super::plot::Plot;
+use super::table::{QUARTILES, Row, Value, distinct};
 
 /// A study's table, with one row for each cell of its grid, method and measure.
 pub struct Report {
-    /// The axes of the grid. In the figure the last runs along x, and the others make the panels.
+    /// The axes of the grid.
     pub axes: &'static [&'static str],
-    /// The measures that the figure shows.
-    pub drawn: &'static [&'static str],
     pub rows: Vec<Row>,
-    /// Further panels.
-    pub panels: Vec<ratiomics_report::Panel>,
+    /// Each figure as SVG, with the end of its file's name. The study's main figure has none.
+    pub figures: Vec<(String, String)>,
     /// What the next rows are measured on.
     data: String,
     pub not_run: Vec<String>,
@@ -71,12 +21,11 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn new(axes: &'static [&'static str], drawn: &'static [&'static str]) -> Self {
+    pub fn new(axes: &'static [&'static str]) -> Self {
         Self {
             axes,
-            drawn,
             rows: vec![],
-            panels: vec![],
+            figures: vec![],
             data: "synthetic".into(),
             not_run: vec![],
             lists: vec![],
@@ -92,19 +41,48 @@ impl Report {
         &mut self,
         cell: &[&str],
         method: &str,
-        measure: &'static str,
+        measure: &str,
         value: Value,
         published: Option<f64>,
     ) {
-        let cell = cell.iter().map(ToString::to_string).collect();
-        self.rows.push(Row {
-            cell,
-            method: method.into(),
-            measure,
-            value,
-            published,
-            data: self.data.clone(),
-        });
+        let cell = self.axes.iter().copied().zip(cell.iter().map(ToString::to_string)).collect();
+        let (method, measure, data) = (method.into(), measure.into(), self.data.clone());
+        self.rows.push(Row { cell, method, measure, value, published, data });
+    }
+
+    /// Adds the median of `values` and their quartiles, beside the `published` three.
+    pub fn add_quartiles(
+        &mut self,
+        cell: &[&str],
+        method: &str,
+        measure: &str,
+        values: &[f64],
+        [median, quartiles @ ..]: [Option<f64>; 3],
+    ) {
+        self.add(cell, method, measure, Value::median(values), median);
+        let sorted = summary::sorted(values.iter().copied());
+        for ((end, proportion), published) in QUARTILES.into_iter().zip(quartiles) {
+            let estimate = (!values.is_empty()).then(|| summary::quantile(&sorted, proportion));
+            let value = Value { estimate, interval: None, replicates: values.len() };
+            self.add(cell, method, &format!("{measure}{end}"), value, published);
+        }
+    }
+
+    /// Draws the rows so far.
+    pub fn plot(&mut self, name: &str, title: &str, plot: Plot) {
+        let figure = plot.draw(&self.rows);
+        self.figure(name, Figure { title: format!("{title}{}", figure.title), ..figure });
+    }
+
+    /// Adds a figure, whose title then says if it rests on a stand-in.
+    pub fn figure(&mut self, name: &str, mut figure: Figure) {
+        if self.rows.iter().any(|row| row.data.starts_with("stand-in")) {
+            figure.title += "; with stand-in data";
+        }
+        if figure.panels.is_empty() {
+            figure.title += "; not run";
+        }
+        self.figures.push((name.into(), figure.to_svg()));
     }
 
     /// Lists a case study whose file is absent from the data folder.
@@ -134,21 +112,4 @@ impl Report {
         let used = distinct(self.rows.iter().map(|row| &row.data));
         used.into_iter().map(|data| format!("data: {data}")).chain(self.not_run.iter().cloned())
     }
-}
-
-/// Five significant digits, which is more than any simulation here can tell.
-pub fn number(value: Option<f64>) -> String {
-    let rounded = value.and_then(|value| format!("{value:.4e}").parse::<f64>().ok());
-    rounded.map_or("NA".into(), |value| (value + 0.0).to_string())
-}
-
-/// The items without repeats, in the order of their first appearance.
-pub fn distinct<T: PartialEq>(items: impl IntoIterator<Item = T>) -> Vec<T> {
-    let mut seen = Vec::new();
-    for item in items {
-        if !seen.contains(&item) {
-            seen.push(item);
-        }
-    }
-    seen
 }

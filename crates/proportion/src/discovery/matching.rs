@@ -7,8 +7,9 @@ use super::logs::log_reads;
 use crate::ProportionError;
 
 /// A feature is rarefied where its groups differ by more than this many standard errors. Matching
-/// chance differences too would make the groups more alike than permuted ones.
-const CLEAR_DIFFERENCE: f64 = 3.0;
+/// chance differences too would make the groups more alike than permuted ones, and at 3 too many
+/// real differences of sparse features escape.
+const CLEAR_DIFFERENCE: f64 = 2.0;
 /// Each round closes most of the gap that the last has left.
 const ROUNDS: u64 = 3;
 

@@ -2,11 +2,13 @@
 
 mod fit;
 mod solver;
+mod tracker;
 
 use ratiomics_core::{DataError, Matrix, summary};
 
 pub use self::fit::{GlassoFit, extended_bic};
 use self::solver::Solver;
+pub(crate) use self::tracker::Tracker;
 use crate::{ProportionError, symmetric};
 
 /// The weight λ of the ℓ₁ penalty.

@@ -13,7 +13,7 @@ const MOST_PASSES: usize = 200;
 const PASSES_BETWEEN_JUMPS: usize = 4;
 
 /// The problem of one component.
-pub(super) struct Solver {
+pub(crate) struct Solver {
     /// S, with any penalty on its diagonal.
     target: Matrix,
     penalty: f64,
@@ -51,17 +51,41 @@ impl Solver {
         }
     }
 
-    pub fn solve(&mut self, tolerance: f64) -> Result<GlassoFit, ProportionError> {
+    /// Takes a slightly different S, and moves W along with it. Says whether W could follow.
+    pub fn follow(&mut self, target: &Matrix) -> bool {
+        let size = target.row_count();
+        let moved = Matrix::from_fn(size, size, |j, k| {
+            self.covariance[(j, k)] - self.target[(j, k)] + target[(j, k)]
+        });
+        let is_definite = moved.view().transpose().llt(Side::Lower).is_ok();
+        if is_definite {
+            (self.covariance, self.target) = (moved, target.clone());
+        }
+        is_definite
+    }
+
+    /// Solves each regression once, to within `slack`, and returns the largest change in W.
+    pub fn sweep(&mut self, slack: f64) -> f64 {
         let (level, mut fitted) = (simd::level(), vec![0.0; self.target.row_count()]);
+        let changes = (0..fitted.len())
+            .map(|variable| dispatch!(level, _ => self.regress(variable, slack, &mut fitted)));
+        changes.fold(0.0, f64::max)
+    }
+
+    pub fn covariance(&self) -> &Matrix {
+        &self.covariance
+    }
+
+    /// W and Θ as they stand, to start another solver from.
+    pub fn warm_start(&self) -> (Matrix, Matrix) {
+        (self.covariance.clone(), self.precision())
+    }
+
+    pub fn solve(&mut self, tolerance: f64) -> Result<GlassoFit, ProportionError> {
         let (mut wanted_change, mut last_change) = (tolerance, 0.1 * self.penalty);
         for _ in 0..MOST_SWEEPS {
             // Each regression needs to be only a little more exact than the sweep as a whole.
-            let slack = 0.01 * last_change.min(0.1 * self.penalty).max(wanted_change);
-            last_change = 0.0;
-            for variable in 0..fitted.len() {
-                last_change = last_change
-                    .max(dispatch!(level, _ => self.regress(variable, slack, &mut fitted)));
-            }
+            last_change = self.sweep(0.01 * last_change.min(0.1 * self.penalty).max(wanted_change));
             if last_change <= wanted_change {
                 match self.fit().ok().filter(|fit| self.violation(fit) <= tolerance) {
                     Some(fit) => return Ok(fit),
@@ -114,15 +138,19 @@ impl Solver {
         change
     }
 
-    /// Θ from the regressions, with its own inverse.
-    fn fit(&self) -> Result<GlassoFit, ProportionError> {
+    /// Θ from the regressions.
+    fn precision(&self) -> Matrix {
         let unexplained = |j: usize| {
             self.covariance[(j, j)] - summary::dot(self.covariance.row(j), self.slopes.row(j))
         };
         let unexplained = Vec::from_iter((0..self.target.row_count()).map(unexplained));
         let entry = |j, k| (f64::from(j == k) - self.slopes[(j, k)]) / unexplained[j];
-        let precision =
-            symmetric::from_fn(unexplained.len(), |j, k| entry(j, k).midpoint(entry(k, j)));
+        symmetric::from_fn(unexplained.len(), |j, k| entry(j, k).midpoint(entry(k, j)))
+    }
+
+    /// That Θ, with its own inverse.
+    fn fit(&self) -> Result<GlassoFit, ProportionError> {
+        let precision = self.precision();
         let (covariance, log_determinant) = symmetric::inverse(&precision)?;
         Ok(GlassoFit { precision, covariance, log_determinant })
     }

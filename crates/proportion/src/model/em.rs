@@ -2,10 +2,17 @@
 
 use ratiomics_core::{Matrix, Progress, summary};
 
+use super::momentum::Momentum;
 use super::posterior::{Posterior, Prior};
 use crate::error::check_cancelled;
 use crate::{ProportionError, symmetric};
 
+const TOLERANCE: f64 = 5e-4;
+/// The prior's variances are widened by this fraction of the posterior's. A feature that varies only
+/// by counting would otherwise approach a variance of 0 ever more slowly.
+pub(super) const WIDENING: f64 = 0.05;
+/// With momentum, the changes still to come are about this many times the latest.
+const ITERATIONS_AHEAD: f64 = 3.0;
 const MOST_ITERATIONS: usize = 5000;
 /// Refitting the prior is wasted on a posterior that still moves by this much.
 const ROUGH: f64 = 0.2;
@@ -20,7 +27,7 @@ pub(super) struct Em {
     pub prior: Prior,
     pub iterations: usize,
     samples: usize,
-    is_variational: bool,
+    pub is_variational: bool,
 }
 
 /// What the posterior says of the covariance of the centred log-ratios.
@@ -68,13 +75,13 @@ impl Em {
     }
 
     /// Iterates until all further changes together, in any log-ratio, correlation or relative
-    /// variance, would be within `tolerance`. `regularise` turns the moments into the prior's
-    /// covariance, and need be no more exact than the change that it is told of, the latest.
+    /// variance, would be within [`TOLERANCE`]. `regularise` turns the moments into the prior's
+    /// covariance.
     pub fn converge(
         &mut self,
-        tolerance: f64,
+        mut momentum: Option<Momentum>,
         progress: &dyn Progress,
-        mut regularise: impl FnMut(Moments, f64) -> Result<Matrix, ProportionError>,
+        mut regularise: impl FnMut(Moments) -> Result<Matrix, ProportionError>,
     ) -> Result<(), ProportionError> {
         let mut before = f64::NAN;
         for _ in 0..MOST_ITERATIONS {
@@ -86,16 +93,19 @@ impl Em {
                 .find(|&step| step < ROUGH)
                 .unwrap_or(ROUGH)
                 .max(self.posterior.match_totals());
+            let pushed = momentum.as_mut().map(|momentum| momentum.push(&mut self.posterior));
             let (mean, moments) = moments(&self.posterior, self.is_variational);
             if moments.covariance.find(|value| !value.is_finite()).is_some() {
                 break;
             }
-            let prior = Prior::new(mean, regularise(moments, before.min(1.0))?)?;
+            let prior = Prior::new(mean, regularise(moments)?)?;
             let change = relative_change(&self.prior.covariance, &prior.covariance).max(step);
             self.prior = prior;
             // EM converges geometrically, and where it is slow a small change says little.
             let rate = (change / std::mem::replace(&mut before, change)).min(0.995);
-            if change <= tolerance * (1.0 - rate) {
+            let remaining =
+                pushed.map_or(change / (1.0 - rate), |pushed| ITERATIONS_AHEAD * (change + pushed));
+            if remaining <= TOLERANCE {
                 return Ok(());
             }
         }

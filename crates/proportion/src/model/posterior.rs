@@ -106,6 +106,12 @@ impl Posterior {
         shifts.into_iter().map(f64::abs).fold(0.0, f64::max)
     }
 
+    /// Adds `steps` to the means, row by row.
+    pub fn shift(&mut self, steps: &[f64]) {
+        let means = self.blocks.iter_mut().flat_map(|block| block.means.values_mut());
+        means.zip(steps).for_each(|(mean, step)| *mean += step);
+    }
+
     /// One row for each sample.
     pub fn means(&self) -> Matrix {
         let mut means = Matrix::zeros(0, self.blocks[0].means.column_count());

@@ -31,7 +31,7 @@ impl Figure {
                 panels.iter().flat_map(|panel| &panel.series).filter(|series| series.name == *name);
             let shape = match own.next_back().map(|series| series.mark) {
                 Some(Mark::Line) => LegendShape::Line,
-                Some(Mark::Area) => LegendShape::Rect,
+                Some(Mark::Area | Mark::Box) => LegendShape::Rect,
                 Some(Mark::Faint) => LegendShape::Circle,
                 _ => LegendShape::Marker(shape),
             };

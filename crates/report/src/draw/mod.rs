@@ -2,6 +2,7 @@
 
 mod canvas;
 mod figure;
+mod graph;
 mod heat_map;
 mod network;
 mod page;

@@ -17,6 +17,13 @@ pub struct Edge {
     pub weight: f64,
 }
 
+impl Edge {
+    /// Its weight, whatever was given, from 0 to 1.
+    pub(super) fn strength(&self) -> f64 {
+        self.weight.clamp(0.0, 1.0).max(0.0)
+    }
+}
+
 /// A network as an arc diagram. Each node has a line to itself, so that no name hides another,
 /// however long. Nodes without an edge are left out.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,12 +39,12 @@ pub struct Network {
 }
 
 impl Network {
-    fn edges(&self) -> impl Iterator<Item = &Edge> {
+    pub(super) fn edges(&self) -> impl Iterator<Item = &Edge> {
         self.edges.iter().filter(|edge| edge.ends.0.max(edge.ends.1) < self.nodes.len())
     }
 
     /// Depth first from each hub, which keeps the arcs of a tree from crossing.
-    fn order(&self) -> Vec<usize> {
+    pub(super) fn order(&self) -> Vec<usize> {
         let mut neighbours = vec![Vec::new(); self.nodes.len()];
         for &Edge { ends: (from, to), .. } in self.edges() {
             neighbours[from].push(to);
@@ -70,18 +77,13 @@ impl Network {
         order.iter().zip(0..).for_each(|(&node, row)| heights[node] = top + ROW * f64::from(row));
 
         canvas.legend(&self.kinds, true);
-        for &Edge { ends: (from, to), kind, weight } in self.edges() {
+        for edge @ &Edge { ends: (from, to), kind, .. } in self.edges() {
             let (start, end) = (heights[from], heights[to]);
             let reach = 22.0 + (end - start).abs() * (REACH / (ROW * order.len() as f64)).min(0.7);
             let (tip, bend) =
                 (x + if self.is_directed { 12.0 } else { 0.0 }, x + reach * 4.0 / 3.0);
             let arc = format!("M{x:.1} {start}C{bend:.1} {start} {bend:.1} {end} {tip:.1} {end}");
-            canvas.stroke(
-                arc,
-                colour(kind),
-                1.0 + 2.0 * weight.clamp(0.0, 1.0).max(0.0),
-                kind % 2 == 1,
-            );
+            canvas.stroke(arc, colour(kind), 1.0 + 2.0 * edge.strength(), kind % 2 == 1);
             if self.is_directed {
                 canvas.fill(format!("M{:.1} {end}l9 -4.5v9z", x + 4.0), colour(kind));
             }

@@ -32,6 +32,23 @@ impl From<(f64, f64)> for Point {
     }
 }
 
+impl Point {
+    /// Its box and the line across that, in one stroke.
+    fn outline(&self, half_width: f64) -> Vec<(f64, f64)> {
+        let (left, right, (low, high)) =
+            (self.x - half_width, self.x + half_width, self.interval.unwrap_or((self.y, self.y)));
+        vec![
+            (left, self.y),
+            (right, self.y),
+            (right, high),
+            (left, high),
+            (left, low),
+            (right, low),
+            (right, self.y),
+        ]
+    }
+}
+
 /// How a series is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Mark {
@@ -46,6 +63,8 @@ pub enum Mark {
     Line,
     /// The same, filled down to the x axis.
     Area,
+    /// A box over each point's interval, with a line at the point: quartiles and median. It needs categories.
+    Box,
 }
 
 /// Points that belong together. Series of one name have one colour throughout a figure.
@@ -153,29 +172,34 @@ impl Panel {
 
     /// Takes the names of all series in the figure.
     pub(crate) fn plots(&self, legend: &[&str]) -> Vec<Plot> {
-        let plot = |series: &Series| {
-            let (points, (colour, shape)) =
-                (self.placed(series), style(legend.iter().position(|name| *name == series.name)?));
-            let line = || {
-                LinePlot::new()
-                    .with_data(points.iter().map(|point| (point.x, point.y)))
-                    .with_color(colour)
+        let half_box = 0.4 * SPREAD / names(&self.series).len() as f64;
+        let plots = |series: &Series| {
+            let points = self.placed(series);
+            let (colour, shape) =
+                style(legend.iter().position(|name| *name == series.name).unwrap_or(0));
+            let places = || points.iter().map(|point| (point.x, point.y));
+            let line = |places: Vec<(f64, f64)>, width| {
+                LinePlot::new().with_data(places).with_color(colour).with_stroke_width(width)
             };
-            let mut plot = ScatterPlot::new()
-                .with_data(points.iter().map(|point| (point.x, point.y)))
-                .with_color(colour);
+            let mut plot = ScatterPlot::new().with_data(places()).with_color(colour);
             for (drawn, point) in plot.data.iter_mut().zip(&points) {
                 drawn.y_err = point.interval.map(|(low, high)| (point.y - low, high - point.y));
             }
-            Some(Plot::Scatter(match series.mark {
-                Mark::Line => return Some(Plot::Line(line().with_stroke_width(2.5))),
-                Mark::Area => return Some(Plot::Line(line().with_stroke_width(1.0).with_fill())),
-                Mark::Solid => plot.with_marker(shape).with_size(3.5),
-                Mark::Faint => plot.with_size(1.5).with_marker_opacity(0.35),
-                Mark::Cross => plot.with_marker(MarkerShape::Cross).with_size(5.0),
-            }))
+            let one = match series.mark {
+                Mark::Box => {
+                    return Vec::from_iter(
+                        points.iter().map(|point| Plot::Line(line(point.outline(half_box), 1.5))),
+                    );
+                }
+                Mark::Line => Plot::Line(line(places().collect(), 2.5)),
+                Mark::Area => Plot::Line(line(places().collect(), 1.0).with_fill()),
+                Mark::Solid => Plot::Scatter(plot.with_marker(shape).with_size(3.5)),
+                Mark::Faint => Plot::Scatter(plot.with_size(1.5).with_marker_opacity(0.35)),
+                Mark::Cross => Plot::Scatter(plot.with_marker(MarkerShape::Cross).with_size(5.0)),
+            };
+            vec![one]
         };
-        self.series.iter().filter_map(plot).collect()
+        self.series.iter().flat_map(plots).collect()
     }
 
     pub(crate) fn layout(&self) -> Layout {

@@ -1,32 +1,36 @@
 use anyhow::Result;
 use ratiomics_core::Scenario;
-use ratiomics_omnibus::{Settings, Study};
 use ratiomics_simulate::{
     Hypothesis, Lineages, Resampling, Signal, Synthetic, SyntheticKind, Taxa,
 };
 
-use super::decisions::{decisions, settings};
+use super::decisions::{Drawn, OMNIBUS, beside_omnibus, decisions, settings};
 use super::rftest::draw;
 use super::selenergy::DESIGNS;
 use crate::data::{self, study_of};
 use crate::reproduce::lab::{Lab, Replicate, column};
-use crate::reproduce::report::{Report, Value};
+use crate::reproduce::plot::{Plot, Style};
+use crate::reproduce::report::Report;
+use crate::reproduce::table::Value;
 
-type Draw<'a> = &'a (dyn Fn(Replicate) -> Result<(Study, Settings<'static>)> + Sync);
+type Draw<'a> = &'a (dyn Fn(Replicate) -> Result<Drawn> + Sync);
 
 /// Two groups throughout, since SelEnergyPerm and three of its competitors take nothing else.
 pub fn all_methods(lab: &Lab) -> Result<Report> {
-    let mut report = Report::new(&["paper", "scenario"], &["power"]);
+    let mut report = Report::new(&["paper", "scenario"]);
     let all = Vec::from_iter(data::methods().into_iter().map(|(name, _)| name));
+    let permutations = lab.pick(19, 99, 999);
     let add = |report: &mut Report, place: [&str; 2], draw: Draw| {
-        let records = lab.replicates(
-            &format!("all-methods/{}", place.join("/")),
-            lab.pick(1, 100, 1000),
-            |one| {
-                let (study, settings) = draw(one)?;
-                let applicable =
-                    all.iter().copied().filter(|&name| name != "mispu" || study.tree().is_some());
-                decisions(&study, &Vec::from_iter(applicable), &settings)
+        let experiment = format!("all-methods/{}/{permutations}", place.join("/"));
+        let records = beside_omnibus(
+            lab,
+            &experiment,
+            (lab.pick(1, 200, 1000), true),
+            draw,
+            |study, settings| {
+                let applies =
+                    |&name: &&str| name != OMNIBUS && (name != "mispu" || study.tree().is_some());
+                decisions(study, &Vec::from_iter(all.iter().copied().filter(applies)), settings)
             },
         )?;
         for (method, own) in all
@@ -39,12 +43,12 @@ pub fn all_methods(lab: &Lab) -> Result<Report> {
         anyhow::Ok(())
     };
 
-    for (design, sizes) in DESIGNS.into_iter().take(lab.pick(1, 1, 2)) {
+    for (design, sizes) in DESIGNS.into_iter().take(lab.pick(1, 2, 2)) {
         for (kind, number) in SyntheticKind::ALL.into_iter().zip(1..=4) {
             let scenario = Synthetic::new(kind, 50, sizes, Hypothesis::Alternative)?;
             add(&mut report, ["SelEnergyPerm", &format!("{number}, {design}")], &|one| {
                 let study = study_of(scenario.generate(one.seed.purpose("data")).0)?;
-                Ok((study, settings(lab.pick(19, 199, 999), one.seed)))
+                Ok((study, settings(permutations, one.seed)))
             })?;
         }
     }
@@ -64,8 +68,13 @@ pub fn all_methods(lab: &Lab) -> Result<Report> {
             Resampling { outliers: 3, ..at_middle(Signal::Linear(Taxa::Lineage(a))) },
         ),
     ];
-    for (name, scenario) in scenarios.into_iter().take(lab.pick(1, 1, 5)) {
+    for (name, scenario) in scenarios.into_iter().take(lab.pick(1, 2, 5)) {
         add(&mut report, ["RFtest", name], &|one| draw(lab, scenario, one))?;
     }
+    report.plot(
+        "",
+        "Every test on both papers' scenarios",
+        Plot::new(Style::Points, &["power"], "scenario").panels(&["paper"], 1),
+    );
     Ok(report)
 }

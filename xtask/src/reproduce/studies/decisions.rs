@@ -6,9 +6,13 @@ use ratiomics_omnibus::{Rarefy, Settings, Study, rejects_each};
 use ratiomics_permute::Plan;
 
 use crate::data;
-use crate::reproduce::lab::Record;
+use crate::reproduce::lab::{Lab, Record, Replicate};
+use crate::reproduce::table::LEVEL;
 
-pub const LEVEL: f64 = 0.05;
+pub const OMNIBUS: &str = "omnibus";
+
+/// A simulated study, and how to test it.
+pub type Drawn = (Study, Settings<'static>);
 
 /// The papers never rarefy their data.
 pub fn settings(permutations: usize, seed: Seed) -> Settings<'static> {
@@ -28,4 +32,28 @@ pub fn decisions(study: &Study, names: &[&str], settings: &Settings) -> Result<R
         record.set(name, decision?);
     }
     Ok(record)
+}
+
+/// The records of an experiment that `draw`s a study and `measure`s it, each with the decision of the
+/// omnibus test on the same study if it `has_omnibus`. Those are stored apart, so that they can be run later.
+pub fn beside_omnibus(
+    lab: &Lab,
+    experiment: &str,
+    (count, has_omnibus): (usize, bool),
+    draw: impl Fn(Replicate) -> Result<Drawn> + Sync,
+    measure: impl Fn(&Study, &Settings<'static>) -> Result<Record> + Sync,
+) -> Result<Vec<Record>> {
+    let mut records = lab.replicates(experiment, count, |one| {
+        let (study, settings) = draw(one)?;
+        measure(&study, &settings)
+    })?;
+    if has_omnibus && lab.extent.has_omnibus {
+        let own = lab.replicates(&format!("{experiment}/{OMNIBUS}"), count, |one| {
+            let (study, settings) =
+                draw(Replicate { seed: lab.seed_of(experiment, one.index), ..one })?;
+            decisions(&study, &[OMNIBUS], &settings)
+        })?;
+        records.iter_mut().zip(own).for_each(|(record, own)| record.extend(own));
+    }
+    Ok(records)
 }

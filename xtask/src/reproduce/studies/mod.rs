@@ -6,72 +6,64 @@ mod proportion;
 mod rftest;
 mod selenergy;
 
+use std::fmt;
+
 use anyhow::Result;
 
-pub use self::decisions::LEVEL;
 use super::lab::Lab;
 use super::report::Report;
 
 pub struct Study {
     pub name: &'static str,
-    pub title: &'static str,
+    title: &'static str,
+    /// The minutes that the standard and the paper profile take on two cores; see docs/reproduction.md.
+    minutes: [u32; 2],
     pub run: fn(&Lab) -> Result<Report>,
 }
 
-const fn study(name: &'static str, title: &'static str, run: fn(&Lab) -> Result<Report>) -> Study {
-    Study { name, title, run }
+impl fmt::Display for Study {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let [standard, paper] = self.minutes.map(|minutes| match minutes {
+            ..120 => format!("{minutes} min"),
+            _ => format!("{} h", minutes.div_ceil(60)),
+        });
+        write!(
+            out,
+            "{:<16}smoke < 1 min, standard {standard:>6}, paper {paper:>6}   {}",
+            self.name, self.title
+        )
+    }
 }
 
+const fn study(
+    name: &'static str,
+    minutes: [u32; 2],
+    run: fn(&Lab) -> Result<Report>,
+    title: &'static str,
+) -> Study {
+    Study { name, title, minutes, run }
+}
+
+#[rustfmt::skip]
 pub const STUDIES: &[Study] = &[
-    study(
-        "selection",
-        "SelEnergyPerm, Figures 2, S1 and S2: five ways to select log-ratios",
-        selenergy::selection,
-    ),
-    study(
-        "synthetic",
-        "SelEnergyPerm, Figures 3 and S3: detection in synthetic data",
-        selenergy::synthetic,
-    ),
-    study(
-        "templates",
-        "SelEnergyPerm, Figures 4 and S4: detection in 16S and WGS data",
-        selenergy::templates,
-    ),
-    study(
-        "case-studies",
-        "SelEnergyPerm, Figures 5 to 8: four case studies",
-        selenergy::case_studies,
-    ),
-    study("rf-level", "RFtest, Table 1: type I error", rftest::level),
-    study("rf-power", "RFtest, Figures 1 and S7: clustered and random signals (S1)", rftest::power),
-    study("rf-lineages", "RFtest, Figures 2 and S8: each major lineage (S2)", rftest::lineages),
-    study("rf-nonlinear", "RFtest, Figures 3 and S9: a logarithmic link (S3)", rftest::nonlinear),
-    study("rf-interaction", "RFtest, Figures 4 and S10: interactions (S4)", rftest::interaction),
-    study("rf-outliers", "RFtest, Figures 5 and S11: outliers (S5)", rftest::outliers),
-    study("rf-design", "RFtest, section 3.1.1: errors, filters, mtry and trees", rftest::design),
-    study("rf-real", "RFtest, section 3.2: throat and soil", rftest::real),
-    study(
-        "bias",
-        "Proportionality, Figures 1 and S1 to S5: the bias from counting",
-        proportion::bias,
-    ),
-    study("rho-alr", "Proportionality, Figure 2: sparse ALR covariance", proportion::rho_alr),
-    study("rho-clr", "Proportionality, Figure 3: sparse CLR covariance", proportion::rho_clr),
-    study(
-        "stem-cells",
-        "Proportionality, Figure 4 and Table 1: stem cells",
-        proportion::stem_cells,
-    ),
-    study("genera", "Proportionality, Table 2: genera in two groups", proportion::genera),
-    study(
-        "rho-scaling",
-        "Proportionality, Tables S10 and S11: time and memory",
-        proportion::scaling,
-    ),
-    study(
-        "all-methods",
-        "Every test on the scenarios of both testing papers",
-        all_methods::all_methods,
-    ),
+    study("selection", [0, 0], selenergy::selection, "SelEnergyPerm, Figures 2, S1 and S2: five ways to select log-ratios"),
+    study("synthetic", [0, 0], selenergy::synthetic, "SelEnergyPerm, Figures 3 and S3: detection in synthetic data"),
+    study("templates", [0, 0], selenergy::templates, "SelEnergyPerm, Figures 4 and S4: detection in 16S and WGS data"),
+    study("case-studies", [0, 0], selenergy::case_studies, "SelEnergyPerm, Figures 5 to 8: four case studies"),
+    study("rf-level", [0, 0], rftest::level, "RFtest, Table 1: type I error"),
+    study("rf-power", [0, 0], rftest::power, "RFtest, Figures 1 and S7: clustered and random signals (S1)"),
+    study("rf-lineages", [0, 0], rftest::lineages, "RFtest, Figures 2 and S8: each major lineage (S2)"),
+    study("rf-nonlinear", [0, 0], rftest::nonlinear, "RFtest, Figures 3 and S9: a logarithmic link (S3)"),
+    study("rf-interaction", [0, 0], rftest::interaction, "RFtest, Figures 4 and S10: interactions (S4)"),
+    study("rf-outliers", [0, 0], rftest::outliers, "RFtest, Figures 5 and S11: outliers (S5)"),
+    study("rf-design", [0, 0], rftest::design, "RFtest, Figures S1 to S6: errors, filters, mtry and trees"),
+    study("rf-real", [0, 0], rftest::real, "RFtest, section 3.2: throat and soil"),
+    study("rf-clades", [0, 0], rftest::clades, "RFtest's main claim: its lead by a clade's abundance, and with ranger"),
+    study("bias", [0, 0], proportion::bias, "Proportionality, Figures 1 and S1 to S5: the bias from counting"),
+    study("rho-alr", [0, 0], proportion::rho_alr, "Proportionality, Figure 2: sparse ALR covariance"),
+    study("rho-clr", [0, 0], proportion::rho_clr, "Proportionality, Figure 3: sparse CLR covariance"),
+    study("stem-cells", [0, 0], proportion::stem_cells, "Proportionality, Figures 4 and S6 and Table 1: stem cells"),
+    study("genera", [0, 0], proportion::genera, "Proportionality, Table 2 and Figure S7: genera in two groups"),
+    study("rho-scaling", [0, 0], proportion::scaling, "Proportionality, Tables S10 and S11: time and memory"),
+    study("all-methods", [0, 0], all_methods::all_methods, "Every test on the scenarios of both testing papers"),
 ];

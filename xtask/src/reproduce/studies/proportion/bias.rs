@@ -6,7 +6,8 @@ use ratiomics_transform::Composition;
 
 use super::estimators::fit;
 use crate::reproduce::lab::Lab;
-use crate::reproduce::report::{Report, Value};
+use crate::reproduce::plot::{Plot, Style};
+use crate::reproduce::report::Report;
 
 /// The mean of each additive log-ratio, and its variance too. The seventh feature is the reference.
 const MEANS: [f64; 7] = [4.0, 3.0, 3.0, 2.0, 2.0, 1.0, 0.0];
@@ -31,7 +32,7 @@ pub fn bias(lab: &Lab) -> Result<Report> {
             .map(|clr| clr.values().to_vec()))
     })?;
 
-    let mut report = Report::new(&["metric", "pair"], &["error"]);
+    let mut report = Report::new(&["metric", "pair"]);
     let truth = metrics(&covariance)?;
     for (place, method) in ["empirical", "corrected", "model"].into_iter().enumerate() {
         // One very rare feature can make the correction overshoot to a negative variance.
@@ -44,16 +45,23 @@ pub fn bias(lab: &Lab) -> Result<Report> {
             for (k, j) in pairs::all(truth.row_count()) {
                 let errors =
                     Vec::from_iter(found.iter().map(|one| one[metric].1[(j, k)] - truth[(j, k)]));
-                report.add(
+                report.add_quartiles(
                     &[name, &format!("{},{}", j + 1, k + 1)],
                     method,
                     "error",
-                    Value::median(&errors),
-                    None,
+                    &errors,
+                    [None; 3],
                 );
             }
         }
     }
+    let boxes = |x| Plot::new(Style::Boxes, &["error"], x);
+    report.plot(
+        "",
+        "Figure 1: the bias for features 3 and 1",
+        boxes("metric").only("pair", &["3,1"]),
+    );
+    report.plot("s1-s5", "Figures S1 to S5: every pair", boxes("pair").panels(&["metric"], 1));
     Ok(report)
 }
 

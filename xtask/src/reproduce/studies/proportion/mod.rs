@@ -2,7 +2,9 @@
 
 mod bias;
 mod estimators;
+mod hubs;
 mod real;
+mod rho;
 mod scaling;
 mod sparse;
 

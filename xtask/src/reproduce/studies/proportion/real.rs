@@ -3,30 +3,28 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, ensure};
-use ratiomics_core::{CountTable, Matrix, pairs, summary};
-use ratiomics_proportion::Scale;
-use ratiomics_report::{Mark, Panel, Series};
+use ratiomics_core::{CountTable, Matrix, pairs};
+use ratiomics_report::{Figure, Mark, Panel, Series};
 use ratiomics_transform::{Prevalence, Prior, ZeroReplacement};
 
-use super::estimators::{ESTIMATORS, LIGHT_PENALTY, fit};
+use super::estimators::{ESTIMATORS, LIGHT, PUBLISHED};
+use super::hubs;
+use super::rho::{Rho, TABLE, TOP};
 use crate::data;
 use crate::reproduce::lab::Lab;
+use crate::reproduce::labels::label;
+use crate::reproduce::plot::{Plot, Style};
 use crate::reproduce::published::Sheet;
-use crate::reproduce::report::{Report, Value, number};
+use crate::reproduce::report::Report;
+use crate::reproduce::table::Value;
 
-const TOP: usize = 100;
-/// The length of the paper's Tables 1 and 2.
-const TABLE: usize = 25;
-const PLOTTED_PAIRS: usize = 3000;
-const HEADER: [&str; 6] = ["group", "estimator", "rank", "feature_1", "feature_2", "value"];
+const PLOTTED_PAIRS: usize = 600;
 
 pub fn stem_cells(lab: &Lab) -> Result<Report> {
-    let mut report = Report::new(
-        &["stage"],
-        &["top_100_shared_with_empirical", "top_100_shared_with_published"],
-    );
+    let mut report = Report::new(&["stage"]);
     let Some(folder) = lab.inputs.find("mesc") else {
         report.skip("the stem cells", "mesc/cell_cycle_table.tsv");
+        report.figure("", Figure::default());
         return Ok(report);
     };
     report.on("mesc");
@@ -39,7 +37,7 @@ pub fn stem_cells(lab: &Lab) -> Result<Report> {
         .map(|name| lab.inputs.published(&format!("proportionality_mesc_top_{name}")));
     let (their_pairs, their_differences) = (their_pairs?, their_differences?);
 
-    let mut found = Vec::new();
+    let (mut found, mut tables, mut panels) = (Vec::new(), Vec::new(), Vec::new());
     for (stage, overlap) in [("G1", 56.0), ("G2M", 38.0), ("S", 40.0)] {
         let table = stages
             .iter()
@@ -64,8 +62,9 @@ pub fn stem_cells(lab: &Lab) -> Result<Report> {
                 None,
             );
         }
-        compare_with_empirical(&mut report, stage, &all, Some(overlap));
+        panels.push(compare_with_empirical(&mut report, stage, &all, Some(overlap)));
         found.push((stage, all));
+        tables.push(table.1.select_features(features)?);
     }
     for ((first, ones), (second, others)) in
         pairs::all(found.len()).map(|(a, b)| (&found[a], &found[b]))
@@ -86,8 +85,8 @@ pub fn stem_cells(lab: &Lab) -> Result<Report> {
                 pair.iter().any(|id| symbols.get(id) == Some(&"Cinp"))
             };
             let count = difference.top(TABLE).filter(has_cinp).count() as f64;
-            let theirs = (name == "G1 less G2M" && difference.estimator.starts_with("joint-mode"))
-                .then_some(25.0);
+            let theirs =
+                (name == "G1 less G2M" && difference.estimator == PUBLISHED).then_some(25.0);
             report.add(
                 &[&name],
                 difference.estimator,
@@ -97,13 +96,34 @@ pub fn stem_cells(lab: &Lab) -> Result<Report> {
             );
         }
     }
+
+    hubs::list(lab, &mut report, [&tables[0], &tables[1]], &symbols)?;
+
+    // A row for each estimator, and a column for each stage.
+    let rows = (0..ESTIMATORS.len())
+        .flat_map(|row| panels.iter().filter_map(move |stage| stage.get(row).cloned()));
+    report.figure(
+        "",
+        Figure {
+            title: "Figure 4: ρ in the stem cells".into(),
+            panels: rows.collect(),
+            columns: 3,
+        },
+    );
+    let overlaps = ["top_100_shared_with_empirical", "top_100_shared_with_published"];
+    report.plot(
+        "s6",
+        "Figure S6: the top 100 pairs",
+        Plot::new(Style::Points, &overlaps, "stage").panels(&["measure"], 2),
+    );
     Ok(report)
 }
 
 pub fn genera(lab: &Lab) -> Result<Report> {
-    let mut report = Report::new(&["comparison"], &["pairs"]);
+    let mut report = Report::new(&["comparison"]);
     let Some(folder) = lab.inputs.own_or_stand_in("ms") else {
         report.skip("the genus study", "ms/table.tsv");
+        report.figure("", Figure::default());
         return Ok(report);
     };
     report.on(&folder.label);
@@ -120,8 +140,7 @@ pub fn genera(lab: &Lab) -> Result<Report> {
     let common = (0..occurrences.len()).filter(|&feature| occurrences[feature] >= needed);
     let common = Vec::from_iter(common.take(lab.pick(30, usize::MAX, usize::MAX)));
 
-    // With the stem cells' 299 genes, so light a penalty would take many minutes.
-    let estimators = [&ESTIMATORS[..], &[LIGHT_PENALTY]].concat();
+    let estimators = [&ESTIMATORS[..], &[LIGHT]].concat();
     let (mut plain, mut replaced, no_symbols) = (Vec::new(), Vec::new(), HashMap::new());
     for (name, table) in &groups {
         let table = table.select_features(&common)?;
@@ -153,10 +172,15 @@ pub fn genera(lab: &Lab) -> Result<Report> {
             ("top 25 kept when zeros are replaced", other.shared(TABLE, &difference, TABLE), 13.0),
             ("top 25 then within the first top 100", other.shared(TABLE, &difference, TOP), 25.0),
         ] {
-            let theirs = (cases.estimator.starts_with("joint-mode")).then_some(theirs);
+            let theirs = [PUBLISHED, LIGHT].contains(&cases.estimator).then_some(theirs);
             report.add(&[comparison], cases.estimator, "pairs", Value::single(Some(count)), theirs);
         }
     }
+    report.plot(
+        "",
+        "Table 2 and Figure S7: pairs of genera",
+        Plot::new(Style::Points, &["pairs"], "comparison"),
+    );
     Ok(report)
 }
 
@@ -179,9 +203,14 @@ fn without_zeros(table: &CountTable) -> Result<CountTable> {
 }
 
 /// The paper's Figure 4, and the overlaps of its Figure S6.
-fn compare_with_empirical(report: &mut Report, group: &str, all: &[Rho], published: Option<f64>) {
-    let [empirical, others @ ..] = all else { return };
-    let mut panel = Panel::new(group, "empirical ρ", "model-based ρ");
+fn compare_with_empirical(
+    report: &mut Report,
+    group: &str,
+    all: &[Rho],
+    published: Option<f64>,
+) -> Vec<Panel> {
+    let mut panels = Vec::new();
+    let [empirical, others @ ..] = all else { return panels };
     for rho in others {
         let shared = Value::single(Some(rho.shared(TOP, empirical, TOP)));
         report.add(
@@ -189,100 +218,22 @@ fn compare_with_empirical(report: &mut Report, group: &str, all: &[Rho], publish
             rho.estimator,
             "top_100_shared_with_empirical",
             shared,
-            published.filter(|_| rho.estimator.starts_with("joint-mode")),
+            published.filter(|_| rho.estimator == PUBLISHED),
         );
         let zeros = rho.values.iter().filter(|&&value| value == 0.0).count() as f64
             / rho.values.len() as f64;
         report.add(&[group], rho.estimator, "share_of_zeros", Value::single(Some(zeros)), None);
         let points = empirical.values.iter().copied().zip(rho.values.iter().copied());
-        panel.series.push(Series {
-            mark: Mark::Faint,
-            ..Series::new(rho.estimator, points.step_by(rho.values.len().div_ceil(PLOTTED_PAIRS)))
+        let (name, step) =
+            (label("method", rho.estimator), rho.values.len().div_ceil(PLOTTED_PAIRS));
+        let series = vec![
+            Series { mark: Mark::Faint, ..Series::new(&name, points.step_by(step)) },
+            Series { mark: Mark::Line, ..Series::new("equal", [(-0.25, -0.25), (1.0, 1.0)]) },
+        ];
+        panels.push(Panel {
+            series,
+            ..Panel::new(format!("{group}: {name}"), "empirical ρ", "estimated ρ")
         });
     }
-    report.panels.push(panel);
-}
-
-/// A value for each pair of features: ρ, or a difference in it.
-struct Rho {
-    estimator: &'static str,
-    features: Vec<String>,
-    values: Vec<f64>,
-}
-
-impl Rho {
-    /// One for each estimator; in a shard, only its own.
-    fn all(
-        lab: &Lab,
-        experiment: &str,
-        table: &CountTable,
-        estimators: &[&'static str],
-    ) -> Result<Vec<Self>> {
-        let reference = table.features().len() - 1;
-        let values = lab.replicates(experiment, estimators.len(), |one| {
-            let scale = Scale::Alr { reference };
-            let rho = fit(estimators[one.index], table, scale)?.on(scale)?.rho();
-            Ok((
-                one.index,
-                Vec::from_iter(pairs::all(reference).map(|pair| (1e6 * rho[pair]).round() / 1e6)),
-            ))
-        })?;
-        let features = &table.features()[..reference];
-        Ok(values
-            .into_iter()
-            .map(|(index, values)| Self {
-                estimator: estimators[index],
-                features: features.to_vec(),
-                values,
-            })
-            .collect())
-    }
-
-    fn less(&self, other: &Self) -> Self {
-        let values =
-            self.values.iter().zip(&other.values).map(|(one, other)| one - other).collect();
-        Self { values, features: self.features.clone(), ..*self }
-    }
-
-    /// The pairs that are furthest from 0, and not 0.
-    fn top(&self, count: usize) -> impl Iterator<Item = (f64, [&str; 2])> {
-        let pairs = Vec::from_iter(pairs::all(self.features.len()));
-        let order = summary::argsort(&Vec::from_iter(self.values.iter().map(|value| -value.abs())));
-        let describe = move |place: usize| {
-            (
-                self.values[place],
-                <[usize; 2]>::from(pairs[place]).map(|j| self.features[j].as_str()),
-            )
-        };
-        order.into_iter().take(count).map(describe).filter(|(value, _)| *value != 0.0)
-    }
-
-    fn shared(&self, count: usize, other: &Self, other_count: usize) -> f64 {
-        let theirs = Vec::from_iter(other.top(other_count).map(|(_, pair)| pair));
-        self.top(count).filter(|(_, pair)| theirs.contains(pair)).count() as f64
-    }
-
-    /// How many of its top pairs are in a published list, if there is one.
-    fn shared_with(&self, sheet: &Sheet, filter: &[(&str, &str)]) -> Option<f64> {
-        let theirs = Vec::from_iter(sheet.cells("id_1", filter).zip(sheet.cells("id_2", filter)));
-        let is_theirs = |&(_, [one, other]): &(f64, [&str; 2])| {
-            theirs.contains(&(one, other)) || theirs.contains(&(other, one))
-        };
-        (!theirs.is_empty()).then(|| self.top(TOP).filter(is_theirs).count() as f64)
-    }
-
-    fn list(
-        &self,
-        report: &mut Report,
-        list: &'static str,
-        group: &str,
-        symbols: &HashMap<&str, &str>,
-    ) {
-        for (rank, (value, pair)) in (1..).zip(self.top(TOP)) {
-            let [one, other] = pair.map(|id| symbols.get(id).copied().unwrap_or(id));
-            let cells =
-                [group, self.estimator, &format!("{rank}"), one, other, &number(Some(value))];
-            report.list(list, &HEADER, cells.map(String::from));
-        }
-    }
+    panels
 }

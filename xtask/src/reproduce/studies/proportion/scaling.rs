@@ -5,9 +5,11 @@ use ratiomics_core::{Matrix, Scenario};
 use ratiomics_proportion::Scale;
 use ratiomics_simulate::{LogitNormal, Pattern};
 
-use super::estimators::fit;
+use super::estimators::{EBIC, fit};
 use crate::reproduce::lab::{Lab, Record, column};
-use crate::reproduce::report::{Report, Value};
+use crate::reproduce::plot::{Plot, Style};
+use crate::reproduce::report::Report;
+use crate::reproduce::table::Value;
 
 /// The seconds and megabytes in the paper's text, by samples and features.
 const PUBLISHED: [((usize, usize), [f64; 2]); 2] =
@@ -16,7 +18,7 @@ const PUBLISHED: [((usize, usize), [f64; 2]); 2] =
 /// Time and peak heap memory on one core. The data are invented, as no study at hand has 500 genes
 /// without zeros: three common factors, and about 100 reads of each feature.
 pub fn scaling(lab: &Lab) -> Result<Report> {
-    let mut report = Report::new(&["size"], &["seconds", "megabytes"]);
+    let mut report = Report::new(&["size"]);
     let grid = [50, 100, 200]
         .into_iter()
         .flat_map(|features| [100, 200, 500].map(|samples| (samples, features)));
@@ -27,7 +29,7 @@ pub fn scaling(lab: &Lab) -> Result<Report> {
         let scenario =
             LogitNormal::new(&means, &covariance, ((100.0 * features as f64).ln(), 0.6), samples)?;
         let size = format!("{samples} x {features}");
-        for estimator in ["joint-mode", "model"] {
+        for estimator in [EBIC, "model"] {
             let records = lab.replicates(
                 &format!("rho-scaling/{size}/{estimator}"),
                 lab.pick(1, 1, 5),
@@ -46,7 +48,7 @@ pub fn scaling(lab: &Lab) -> Result<Report> {
             )?;
             let theirs = PUBLISHED
                 .iter()
-                .find(|(size, _)| *size == (samples, features) && estimator == "joint-mode");
+                .find(|(size, _)| *size == (samples, features) && estimator == EBIC);
             for (place, measure) in ["seconds", "megabytes"].into_iter().enumerate() {
                 report.add(
                     &[&size],
@@ -58,5 +60,7 @@ pub fn scaling(lab: &Lab) -> Result<Report> {
             }
         }
     }
+    let costs = Plot::new(Style::Points, &["seconds", "megabytes"], "size").panels(&["measure"], 2);
+    report.plot("", "Tables S10 and S11: time and memory", costs);
     Ok(report)
 }

@@ -4,39 +4,39 @@
 use anyhow::{Context, Result};
 use ratiomics_core::{CountTable, Matrix, Seed, pairs, summary};
 use ratiomics_evaluate::{Confusion, average_precision};
-use ratiomics_proportion::{
-    Covariance, Estimator, PenaltyChoice, Scale, empirical_covariance, estimate, fit_joint_mode,
-};
+use ratiomics_proportion::{Covariance, Estimator, Scale, empirical_covariance, estimate};
 use ratiomics_simulate::Pattern;
 use ratiomics_transform::most_abundant;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-use super::super::decisions::LEVEL;
-use super::estimators::ESTIMATORS;
+use super::estimators::{Cell, EBIC, ESTIMATORS, PUBLISHED};
 use crate::data;
 use crate::origin::{DEPTH_DIVISORS, Draw, Origin, filter, g1_cells};
 use crate::reproduce::inputs::THROAT_MODEL;
 use crate::reproduce::lab::{Lab, Record, column};
-use crate::reproduce::report::{Report, Value};
+use crate::reproduce::labels::label;
+use crate::reproduce::plot::{Plot, Style};
+use crate::reproduce::published::Sheet;
+use crate::reproduce::report::Report;
+use crate::reproduce::table::LEVEL;
 
 /// Throat swabs are too shallow and too uneven to be divided by 100, so their model gets this depth.
 const STAND_IN_DEPTH: f64 = 1e6;
 /// Calling every pair non-zero.
 const BASELINE: &str = "every-pair";
 
+const MEASURES: [&str; 3] = ["mse", "f_score", "average_precision"];
+
 pub fn rho_alr(lab: &Lab) -> Result<Report> {
-    simulate(lab, "alr", Pattern::SparseAlr)
+    simulate(lab, "alr")
 }
 
 pub fn rho_clr(lab: &Lab) -> Result<Report> {
-    simulate(lab, "clr", Pattern::SparseClr)
+    simulate(lab, "clr")
 }
 
-fn simulate(lab: &Lab, transform: &str, pattern: fn(f64) -> Pattern) -> Result<Report> {
-    let mut report = Report::new(
-        &["divisor", "features", "sparsity", "n"],
-        &["mse", "f_score", "average_precision"],
-    );
+fn simulate(lab: &Lab, transform: &str) -> Result<Report> {
+    let mut report = Report::new(&["divisor", "features", "sparsity", "n"]);
     let (published, cells) =
         (lab.inputs.published("proportionality_simulation_alr")?, lab.inputs.find("mesc"));
     report.on(if cells.is_some() {
@@ -48,57 +48,82 @@ fn simulate(lab: &Lab, transform: &str, pattern: fn(f64) -> Pattern) -> Result<R
         .as_deref()
         .map_or_else(|| Ok(data::load(&data::throat(), "table.tsv")?.table), g1_cells)?;
 
-    for features in lab.grid(&[15], &[50, 100], &[50, 100, 200]) {
+    for features in lab.grid(&[15], &[50, 100, 200]) {
         let origin = if cells.is_some() {
             Origin::fit(&table, features)?
         } else {
             stand_in(&table, features)?
         };
-        for divisor in DEPTH_DIVISORS {
-            for sparsity in [0.15, 0.5, 0.85] {
-                for samples in lab.grid(&[100], &[100, 500], &[100, 200, 500]) {
+        for sparsity in [0.15, 0.5, 0.85] {
+            for samples in lab.grid(&[100], &[100, 200, 500]) {
+                let cell = Cell { is_alr: transform == "alr", features, sparsity, samples };
+                // The divisor is no axis of the paper's, so the standard profile varies it only in the smallest tables.
+                let divisors = if features <= 50 { 3 } else { lab.pick(1, 1, 3) };
+                for &divisor in &DEPTH_DIVISORS[..divisors] {
                     let place = [divisor, features as f64, sparsity, samples as f64]
                         .map(|value| value.to_string());
-                    let records = lab.replicates(
-                        &format!("rho-{transform}/{}", place.join("/")),
-                        lab.pick(1, 10, 50),
-                        |one| score(&origin, pattern(sparsity), samples, divisor, one.seed),
-                    )?;
-                    let place = place.each_ref().map(String::as_str);
-                    for (method, their_name) in ESTIMATORS
-                        .into_iter()
-                        .zip(["empirical", "model", ""])
-                        .chain([(BASELINE, "")])
-                    {
-                        for &measure in report
-                            .drawn
-                            .iter()
-                            .filter(|&&measure| method != BASELINE || measure != "mse")
-                        {
-                            let filter = [
-                                ("transform", transform),
-                                ("metric", measure),
-                                ("estimator", their_name),
-                            ];
-                            let filter = Vec::from_iter(
-                                report.axes.iter().copied().zip(place).skip(1).chain(filter),
-                            );
-                            let value =
-                                Value::median(&column(&records, &format!("{method}/{measure}")));
-                            report.add(
-                                &place,
-                                method,
-                                measure,
-                                value,
-                                published.number("median", &filter),
-                            );
-                        }
-                    }
+                    let experiment = format!("rho-{transform}/{}/both-penalties", place.join("/"));
+                    let records = lab.replicates(&experiment, lab.pick(1, 20, 50), |one| {
+                        score(&origin, cell, divisor, one.seed)
+                    })?;
+                    add(
+                        &mut report,
+                        &place.each_ref().map(String::as_str),
+                        &records,
+                        &published,
+                        transform,
+                    );
                 }
             }
         }
     }
+
+    let number = if transform == "alr" { 2 } else { 3 };
+    for (name, measure) in
+        [("", "mse"), ("f-score", "f_score"), ("average-precision", "average_precision")]
+    {
+        let boxes = Plot::new(Style::Boxes, &[measure], "n").panels(&["features", "sparsity"], 3);
+        let title = format!(
+            "Figure {number}: {} of ρ, {}",
+            label("measure", measure),
+            transform.to_uppercase()
+        );
+        report.plot(name, &title, boxes.only("divisor", &["1"]));
+    }
+    let depths = Plot::new(Style::Boxes, &["mse"], "n").panels(&["divisor", "sparsity"], 3);
+    report.plot(
+        "depth",
+        "The same at lower depths",
+        depths.only("features", &[lab.pick("15", "50", "50")]),
+    );
     Ok(report)
+}
+
+fn add(
+    report: &mut Report,
+    place: &[&str],
+    records: &[Record],
+    published: &Sheet,
+    transform: &str,
+) {
+    let their_names = ["empirical", "model", "", ""];
+    for (method, their_name) in ESTIMATORS.into_iter().zip(their_names).chain([(BASELINE, "")]) {
+        for measure in
+            MEASURES.into_iter().filter(|&measure| method != BASELINE || measure != "mse")
+        {
+            let filter = [("transform", transform), ("metric", measure), ("estimator", their_name)];
+            let cell = report.axes.iter().copied().zip(place.iter().copied()).skip(1);
+            let filter = Vec::from_iter(cell.chain(filter));
+            let theirs = ["median", "q25", "q75"].map(|column| published.number(column, &filter));
+            report.add_quartiles(
+                place,
+                method,
+                measure,
+                &column(records, &format!("{method}/{measure}")),
+                theirs,
+            );
+        }
+    }
 }
 
 /// Fitted by our estimator, since the authors' takes minutes on a table with so many zeros.
@@ -119,17 +144,15 @@ fn stand_in(throat: &CountTable, features: usize) -> Result<Origin> {
     })
 }
 
-fn score(
-    origin: &Origin,
-    pattern: Pattern,
-    samples: usize,
-    divisor: f64,
-    seed: Seed,
-) -> Result<Record> {
+fn score(origin: &Origin, cell: Cell, divisor: f64, seed: Seed) -> Result<Record> {
+    let pattern = if cell.is_alr {
+        Pattern::SparseAlr(cell.sparsity)
+    } else {
+        Pattern::SparseClr(cell.sparsity)
+    };
     let sparse = pattern.apply(origin.covariance.clr(), seed.purpose("truth"))?;
-    let counts = origin.counts(&origin.model.mean, &sparse, samples, divisor, seed)?;
-    let [Draw { table, features, scale }] =
-        filter([counts], matches!(pattern, Pattern::SparseAlr(_)))?;
+    let counts = origin.counts(&origin.model.mean, &sparse, cell.samples, divisor, seed)?;
+    let [Draw { table, features, scale }] = filter([counts], cell.is_alr)?;
     let truth =
         over_pairs(&Covariance::new(&sparse, Scale::Clr)?.select(&features).on(scale)?.rho());
     let size = scale.features(features.len())?.len();
@@ -162,13 +185,12 @@ fn score(
         pearson_calls(&empirical.on(scale)?.covariance(), table.samples().len())?,
     );
 
-    let (joint_mode, model) = fit_joint_mode(&table, PenaltyChoice::Ebic, scale)?;
-    let penalised = over_pairs(&model.lasso.context("no graphical lasso")?.1.covariance);
-    add(
-        "joint-mode",
-        rho(&joint_mode)?,
-        penalised.iter().map(|value| value.abs() > 1e-10).collect(),
-    );
+    for (method, (covariance, model)) in
+        [PUBLISHED, EBIC].into_iter().zip(cell.fit_both(&table, scale)?)
+    {
+        let penalised = over_pairs(&model.lasso.context("no graphical lasso")?.1.covariance);
+        add(method, rho(&covariance)?, penalised.iter().map(|value| value.abs() > 1e-10).collect());
+    }
 
     let model = estimate(&table, &Estimator::default(), scale)?;
     let excludes_zero =

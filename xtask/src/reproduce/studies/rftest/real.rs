@@ -5,14 +5,15 @@ use ratiomics_core::{Covariates, Outcome};
 use ratiomics_io::Dataset;
 use ratiomics_omnibus::{Study, run};
 
-use super::super::decisions::settings;
+use super::super::decisions::{OMNIBUS, settings};
 use super::setup::METHODS;
 use crate::data;
 use crate::reproduce::lab::Lab;
-use crate::reproduce::report::{Report, Value};
+use crate::reproduce::plot::{Plot, Style};
+use crate::reproduce::report::Report;
+use crate::reproduce::table::Value;
 
-/// A column of the metadata, a covariate, and the p-values in the paper's text for the first four
-/// of [`METHODS`].
+/// A column of the metadata, a covariate, and the p-values in the paper's text for the [`METHODS`].
 type Question = (&'static str, Option<&'static str>, [f64; 4]);
 
 const THROAT: [Question; 2] = [
@@ -26,7 +27,7 @@ const SOIL: [Question; 3] = [
 ];
 
 pub fn real(lab: &Lab) -> Result<Report> {
-    let mut report = Report::new(&["study", "outcome"], &["p_value"]);
+    let mut report = Report::new(&["study", "outcome"]);
     report.on("throat");
     ask(lab, &mut report, "throat", &data::throat(), &THROAT)?;
     match lab.inputs.own_or_stand_in("soil") {
@@ -36,6 +37,11 @@ pub fn real(lab: &Lab) -> Result<Report> {
         }
         None => report.skip("the soil study", "soil/table.tsv"),
     }
+    report.plot(
+        "",
+        "Section 3.2: real data",
+        Plot::new(Style::Points, &["p_value"], "outcome").panels(&["study"], 2),
+    );
     Ok(report)
 }
 
@@ -61,7 +67,10 @@ fn ask(
         let question =
             covariate.map_or(outcome.into(), |covariate| format!("{outcome} given {covariate}"));
         for (label, method) in data::methods() {
-            let Some(place) = METHODS.iter().position(|&own| own == label) else { continue };
+            let place = METHODS.iter().position(|&own| own == label);
+            if place.is_none() && !(label == OMNIBUS && lab.extent.has_omnibus) {
+                continue;
+            }
             if label == "mispu" && tree.is_none() {
                 report.skip(&format!("aMiSPU on {name} along {outcome}"), "tree.nwk");
                 continue;
@@ -75,7 +84,13 @@ fn ask(
             })?;
             let (estimate, interval) = found.unzip();
             let value = Value { estimate, interval, replicates: permutations };
-            report.add(&[name, &question], label, "p_value", value, published.get(place).copied());
+            report.add(
+                &[name, &question],
+                label,
+                "p_value",
+                value,
+                place.map(|place| published[place]),
+            );
         }
     }
     Ok(())

@@ -12,7 +12,8 @@ use super::rule::dispersion;
 use super::trial::Trial;
 use crate::data::study_of;
 use crate::reproduce::lab::{Lab, Record, column};
-use crate::reproduce::report::{Report, Value};
+use crate::reproduce::report::Report;
+use crate::reproduce::table::Value;
 
 const SHARED_SETS: usize = 20;
 
@@ -68,7 +69,7 @@ pub fn choice_of_arm(
     permutations: usize,
 ) -> Result<()> {
     let (design, sizes) = DESIGNS[1];
-    for taxa in lab.grid(&[20], &[150], &[50, 150, 250]) {
+    for taxa in lab.pick(&[20][..], &[150], &[50, 150, 250]).iter().copied() {
         let name = synthetic_name("3", design, taxa, Hypothesis::Alternative);
         let scenario =
             Synthetic::new(SyntheticKind::BroadShift, taxa, sizes, Hypothesis::Alternative)?;

@@ -7,7 +7,7 @@ use ratiomics_distance::{Centre, Dispersion, Ordination, permdisp};
 use ratiomics_select::{Dcv, DcvScratch, ForwardSearch, ScoredRatio, maximum_spanning_tree};
 use ratiomics_selenergy::{Arm, Prepared};
 
-use super::super::decisions::LEVEL;
+use crate::reproduce::table::LEVEL;
 
 /// The permutations behind the choice of the arm and behind the scale of each F.
 const INNER_PERMUTATIONS: usize = 999;

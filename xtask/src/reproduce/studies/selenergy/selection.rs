@@ -16,7 +16,9 @@ use super::names::{DESIGNS, PUBLISHED};
 use super::trial::Trial;
 use crate::data::study_of;
 use crate::reproduce::lab::{Lab, Record, column};
-use crate::reproduce::report::{Report, Value};
+use crate::reproduce::plot::{Plot, Style};
+use crate::reproduce::report::Report;
+use crate::reproduce::table::Value;
 
 /// Each method, and its name in the published table.
 const METHODS: [(&str, &str); 6] = [
@@ -41,18 +43,15 @@ const MEASURES: [(&str, &str); 7] = [
 ];
 
 pub fn selection(lab: &Lab) -> Result<Report> {
-    let mut report = Report::new(
-        &["scenario", "design", "taxa"],
-        &["ratios", "clustering", "combined_f", "seconds"],
-    );
+    let mut report = Report::new(&["scenario", "design", "taxa"]);
     let published = lab.inputs.published("selenergyperm_feature_selection")?;
     for (kind, scenario) in SyntheticKind::ALL.into_iter().zip(["1", "2", "3", "4", "5"]) {
         for (design, sizes) in DESIGNS.into_iter().take(lab.pick(1, 2, 2)) {
-            for taxa in lab.grid(&[12], &[50, 100], &[50, 100, 150, 200, 250]) {
+            for taxa in lab.grid(&[12], &[50, 100, 150, 200, 250]) {
                 let (data, taxa) =
                     (Synthetic::new(kind, taxa, sizes, Hypothesis::Alternative)?, taxa.to_string());
                 let experiment = format!("selection/{scenario}/{design}/{taxa}");
-                let records = lab.replicates(&experiment, lab.pick(1, 10, 200), |one| {
+                let records = lab.replicates(&experiment, lab.pick(1, 20, 200), |one| {
                     select(&data, lab.pick(19, 199, 199), one.seed)
                 })?;
                 // The authors' script exchanges the names of the designs, so the sizes identify them.
@@ -83,6 +82,20 @@ pub fn selection(lab: &Lab) -> Result<Report> {
             }
         }
     }
+    let rows = ["clustering", "combined_f", "ratios_as_published"];
+    let figure = |design| {
+        Plot::new(Style::Curves, &rows, "taxa")
+            .panels(&["measure", "scenario"], 5)
+            .only("design", &[design])
+    };
+    report.plot("", "Figure 2: the selected log-ratios, in balanced groups", figure("balanced"));
+    report.plot(
+        "s2",
+        "Figure S2: the selected log-ratios, in unbalanced groups",
+        figure("unbalanced"),
+    );
+    let times = Plot::new(Style::Curves, &["seconds"], "taxa").panels(&["design", "scenario"], 5);
+    report.plot("s1", "Figure S1: the time to select", times);
     Ok(report)
 }
 

@@ -4,8 +4,8 @@ use ratiomics_omnibus::{Method, Preparation, Settings, Study};
 use ratiomics_permute::{Exchangeable, NullHypothesis, Plan};
 use ratiomics_selenergy::{Arm, Prepared};
 
-use super::super::decisions::LEVEL;
 use super::rule::PublishedRule;
+use crate::reproduce::table::LEVEL;
 
 /// A simulated study of independent samples, filtered and ready for SelEnergyPerm.
 pub struct Trial<'a> {

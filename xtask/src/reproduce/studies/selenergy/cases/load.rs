@@ -1,7 +1,7 @@
 use std::collections::HashMap;
 
 use anyhow::{Context, Result, ensure};
-use ratiomics_core::{Groups, Partition, Seed};
+use ratiomics_core::{Factor, Groups, Seed};
 use ratiomics_omnibus::Study;
 use ratiomics_permute::Exchangeable;
 use ratiomics_select::ForwardSearch;
@@ -77,6 +77,8 @@ pub struct Data {
     pub in_blocks: Study,
     /// The design that respects repeated measures, where there are any.
     pub by_subject: Option<Study>,
+    /// The strata of that design.
+    pub strata: Option<Factor>,
 }
 
 impl Case {
@@ -91,28 +93,30 @@ impl Case {
         let groups = Groups::new(labels.select(&kept.samples))?;
         let study = Study::new(kept.table, groups.clone().into())?;
         if self.columns == [None; 3] {
-            return Ok(Some(Data { groups, in_blocks: study, by_subject: None }));
+            return Ok(Some(Data { groups, in_blocks: study, by_subject: None, strata: None }));
         }
 
         let path = path.with_file_name(format!("{}_metadata.csv", self.table));
         let (metadata, infants) = (Sheet::read(&path, b',')?, self.infants(inputs)?);
-        let partition = |column: &str| {
+        let factor = |column: &str| {
             let cells = Vec::from_iter(metadata.cells(column, &[]));
             ensure!(
                 cells.len() == table.samples().len(),
                 "{} needs a column {column} with one row for each of the table's",
                 path.display()
             );
-            Ok(Partition::new(
+            Ok(Factor::new(
                 kept.samples
                     .iter()
                     .map(|&i| infants.get(cells[i]).map_or(cells[i], String::as_str)),
             ))
         };
-        let [blocks, subjects, strata] =
-            self.columns.map(|column| column.map(partition).transpose());
-        let by_subject = Some(study.clone().with_subjects(subjects?)?.with_strata(strata?)?);
-        Ok(Some(Data { groups, in_blocks: study.with_strata(blocks?)?, by_subject }))
+        let [blocks, subjects, strata] = self.columns.map(|column| column.map(factor).transpose());
+        let (strata, partition) = (strata?, |factor: &Factor| factor.partition().clone());
+        let by_subject = study.clone().with_subjects(subjects?.as_ref().map(partition))?;
+        let by_subject = Some(by_subject.with_strata(strata.as_ref().map(partition))?);
+        let in_blocks = study.with_strata(blocks?.as_ref().map(partition))?;
+        Ok(Some(Data { groups, in_blocks, by_subject, strata }))
     }
 
     /// In the delivery study, the infant of each sample.

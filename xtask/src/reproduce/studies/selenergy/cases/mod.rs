@@ -1,6 +1,7 @@
 //! The four case studies: their tests, their signatures, and how well those predict.
 
 mod load;
+mod pictures;
 mod predict;
 
 use anyhow::Result;
@@ -11,11 +12,14 @@ use ratiomics_transform::Prevalence;
 use serde::{Deserialize, Serialize};
 
 use self::load::{CASES, Case, Data};
+use self::pictures::Shown;
 use super::super::decisions::settings;
 use super::names::PUBLISHED;
 use crate::reproduce::lab::Lab;
-use crate::reproduce::report::distinct;
-use crate::reproduce::report::{Report, Value};
+use crate::reproduce::plot::{Plot, Style};
+use crate::reproduce::report::Report;
+use crate::reproduce::table::Value;
+use crate::reproduce::table::distinct;
 
 /// The published rule held to the energy arm, for the tables on which the authors' run chose that.
 const ENERGY_ARM: &str = "selenergy-published, energy-arm-only";
@@ -29,13 +33,16 @@ struct Tested {
     statistic: f64,
     ratios: Option<usize>,
     is_combined_arm: Option<bool>,
+    /// The published rule's statistic under each permutation.
+    null: Vec<f64>,
 }
 
 pub fn case_studies(lab: &Lab) -> Result<Report> {
-    let mut report = Report::new(&["study", "part"], &["p_value", "auc"]);
+    let mut report = Report::new(&["study", "part"]);
     let published = lab.inputs.published("selenergyperm_case_studies")?;
     // A single test is cheap, so the standard profile has the published number too.
     let (permutations, mut p_values) = (lab.pick(19, 1000, 1000), Vec::new());
+    let mut shown = Vec::new();
     for case in &CASES {
         let Some(data) = case.load(&lab.inputs)? else {
             report.skip(&format!("{}, {}", case.study, case.part), &case.file());
@@ -43,6 +50,7 @@ pub fn case_studies(lab: &Lab) -> Result<Report> {
         };
         report.on(&format!("{}.csv", case.table));
         let their = |column| published.number(column, &[("case_study", case.published)]);
+        let mut permutation_test = None;
         for method in [PUBLISHED, ENERGY_ARM, "selenergy", BY_SUBJECT, "permanova", "anosim"] {
             let chose_energy = || {
                 published
@@ -54,7 +62,7 @@ pub fn case_studies(lab: &Lab) -> Result<Report> {
             {
                 continue;
             }
-            let experiment = format!("case-studies/{}/{method}", case.table);
+            let experiment = format!("case-studies/{}/test/{method}", case.table);
             let Some(found) = lab.once(&experiment, |seed| {
                 test(case, &data, method, settings(permutations, seed))
             })?
@@ -92,8 +100,12 @@ pub fn case_studies(lab: &Lab) -> Result<Report> {
                     their("p_bh").filter(|_| method == PUBLISHED),
                 ));
             }
+            if method == PUBLISHED {
+                permutation_test = Some((found.statistic, found.null));
+            }
         }
-        predict::report(lab, case, &data, &mut report)?;
+        let description = predict::describe(lab, case, &data, &mut report)?;
+        shown.push(Shown { case, data, permutation_test, description });
     }
 
     for comparison in distinct(p_values.iter().map(|one| one.0)) {
@@ -113,6 +125,12 @@ pub fn case_studies(lab: &Lab) -> Result<Report> {
             );
         }
     }
+    let methods = [PUBLISHED, "selenergy", BY_SUBJECT, "permanova", "anosim"];
+    let p_values = Plot::new(Style::Points, &["p_value"], "part").panels(&["study"], 2);
+    report.plot("", "Figures 5 to 8: the p-values", p_values.only("method", &methods));
+    for study in shown.chunk_by(|one, other| one.case.study == other.case.study) {
+        pictures::draw(&mut report, study)?;
+    }
     Ok(report)
 }
 
@@ -123,6 +141,7 @@ fn test(case: &Case, data: &Data, name: &str, settings: Settings) -> Result<Test
         statistic,
         ratios: signature.map(|(ratios, _)| ratios),
         is_combined_arm: signature.map(|(_, arm)| arm == Arm::Combined),
+        null: Vec::new(),
     };
     if [PUBLISHED, ENERGY_ARM].contains(&name) {
         let prepared = Prepared::new(data.in_blocks.table())?;
@@ -133,11 +152,9 @@ fn test(case: &Case, data: &Data, name: &str, settings: Settings) -> Result<Test
         let null = NullHypothesis::of_groups(&data.groups, data.design()?)?
             .test_groups(|_| anyhow::Ok(&rule))?
             .run(&settings.plan)?;
-        return Ok(tested(
-            null.p_value(0),
-            null.observed(0),
-            Some((rule.signature.len(), rule.arm)),
-        ));
+        let found =
+            tested(null.p_value(0), null.observed(0), Some((rule.signature.len(), rule.arm)));
+        return Ok(Tested { null: null.null_values(0), ..found });
     }
     let method = match name {
         "permanova" => Method::Distance(DistanceTest::Permanova, Distance::Aitchison),

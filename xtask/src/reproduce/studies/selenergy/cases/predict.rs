@@ -1,25 +1,41 @@
-//! A case study's signature: its ratios, its picture, and its cross-validated AUC.
+//! A case study's signature: its ratios, their importance, and its cross-validated AUC.
 
 use anyhow::Result;
-use ratiomics_core::{Learner, Matrix, Seed};
-use ratiomics_evaluate::{CrossValidation, Pca, PlsDa, wilcoxon};
+use ratiomics_core::{Learner, Matrix};
+use ratiomics_evaluate::{CrossValidation, Pca, PlsDa, roc_curve, wilcoxon};
 use ratiomics_forest::Classifier;
 use ratiomics_omnibus::Study;
-use ratiomics_report::{Panel, Series};
+use ratiomics_report::{Mark, Series};
 use ratiomics_selenergy::{OnSignature, Prepared, Signature};
 use ratiomics_transform::{ZeroReplacement, closure};
 
 use super::load::{Case, Data, SEARCH};
 use crate::reproduce::lab::Lab;
-use crate::reproduce::report::{Report, Value, number};
+use crate::reproduce::labels::label;
+use crate::reproduce::report::Report;
+use crate::reproduce::table::{Value, number};
 
 const HEADER: [&str; 8] =
     ["study", "part", "numerator", "denominator", "dcv", "highest_in", "importance", "wilcoxon_p"];
 
-pub fn report(lab: &Lab, case: &Case, data: &Data, report: &mut Report) -> Result<()> {
+/// The most points that are kept of a ROC curve.
+const ROC_POINTS: usize = 200;
+
+/// What the figures show of a signature.
+pub struct Description {
+    pub signature: Signature,
+    /// A column for each ratio.
+    pub values: Matrix,
+    /// That of each ratio, in the study's classifier.
+    pub importance: Vec<f64>,
+    /// The ROC curve of each set of features, over all repeats.
+    pub curves: Vec<Series>,
+}
+
+pub fn describe(lab: &Lab, case: &Case, data: &Data, report: &mut Report) -> Result<Description> {
     match case.study {
-        "PIH" => with_learner(Classifier::default(), lab.pick(1, 10, 50), lab, case, data, report),
-        _ => with_learner(PlsDa::default(), lab.pick(1, 5, 20), lab, case, data, report),
+        "PIH" => with_learner(Classifier::default(), lab.pick(1, 50, 50), lab, case, data, report),
+        _ => with_learner(PlsDa::default(), lab.pick(1, 20, 20), lab, case, data, report),
     }
 }
 
@@ -30,7 +46,7 @@ fn with_learner<L>(
     case: &Case,
     data: &Data,
     report: &mut Report,
-) -> Result<()>
+) -> Result<Description>
 where
     L: Learner<Error: std::error::Error + Sync + 'static> + Copy,
 {
@@ -53,31 +69,50 @@ where
     variants.extend(hub.map(|_| ("Paenibacillus", None)));
     variants.extend(subjects.map(|_| ("all_logratios", subjects)));
     variants.push(("signature_within_folds", subjects));
+    let (members, mut curves) = (classes.members(), Vec::new());
+    let folds = if case.study == "delivery" { 5 } else { 10 };
     for (features, groups) in variants {
-        let validation = CrossValidation { folds: 10, repeats, groups };
+        let validation = CrossValidation { folds, repeats, groups };
         let name = format!("{features}{}", if groups.is_some() { "_by_subject" } else { "" });
-        let found = lab.once(&format!("case-studies/{}/auc/{name}", case.table), |seed| {
-            let auc = match features {
-                "signature" => validation.auc(&learner, &values, classes, seed)?,
-                "all_logratios" => {
-                    validation.auc(&learner, &composition.pairwise_log_ratios(), classes, seed)?
-                }
-                "Paenibacillus" => validation.auc(
+        let found = lab.once(&format!("case-studies/{}/roc/{name}", case.table), |seed| {
+            let predictions = match features {
+                "signature" => validation.predictions(&learner, &values, classes, seed)?,
+                "all_logratios" => validation.predictions(
+                    &learner,
+                    &composition.pairwise_log_ratios(),
+                    classes,
+                    seed,
+                )?,
+                "Paenibacillus" => validation.predictions(
                     &learner,
                     &closure(table)?.select_columns(hub.as_slice()),
                     classes,
                     seed,
                 )?,
-                _ => validation.auc(
+                _ => validation.predictions(
                     &OnSignature { arm: rule.arm, search: SEARCH, learner },
                     &composition.clr(),
                     classes,
                     seed,
                 )?,
             };
-            Ok((auc.estimate, (auc.low, auc.high)))
+            let auc = validation.auc_of(&predictions, classes)?;
+            let [positives, negatives] = [0, 1].map(|class| {
+                let of_class =
+                    |one: &Matrix| Vec::from_iter(members[class].iter().map(|&i| one[(i, 0)]));
+                Vec::from_iter(predictions.iter().flat_map(of_class))
+            });
+            let curve = roc_curve(&positives, &negatives).unwrap_or_default();
+            let fewer =
+                curve.iter().step_by(curve.len().div_ceil(ROC_POINTS).max(1)).chain(curve.last());
+            Ok(((auc.estimate, (auc.low, auc.high)), Vec::from_iter(fewer.copied())))
         })?;
-        let (estimate, interval) = found.unzip();
+        let (auc, curve) = found.unzip();
+        let (estimate, interval) = auc.unzip();
+        curves.push(Series {
+            mark: Mark::Line,
+            ..Series::new(label("method", &name), curve.unwrap_or_default())
+        });
         let theirs =
             published.number("auc", &[("case_study", case.published), ("features", &name)]);
         report.add(
@@ -89,9 +124,8 @@ where
         );
     }
 
-    let members = classes.members();
     let importance = learner.importance(&learner.fit(&values, classes, lab.seed)?)?;
-    for ((numerator, denominator, ratio), importance) in signature.ratios().zip(importance) {
+    for ((numerator, denominator, ratio), &importance) in signature.ratios().zip(&importance) {
         let [first, second] =
             [0, 1].map(|group| Vec::from_iter(members[group].iter().map(|&i| ratio.values[i])));
         let [score, importance, p_value] = [
@@ -113,34 +147,9 @@ where
         report.list("signatures", &HEADER, cells.map(String::from));
     }
 
-    let (axis, scores) = match case.study {
-        "PIH" => {
-            let pca = Pca::new(&values, 2)?;
-            let proportion = Value::single(pca.explained.first().copied());
-            report.add(
-                &[case.study, case.part],
-                "signature",
-                "pc1_share",
-                proportion,
-                Some(0.7848),
-            );
-            ("principal component", pca.scores)
-        }
-        "calprotectin" => {
-            ("PLS component", PlsDa::default().fit(&values, classes, Seed::DEFAULT)?.scores)
-        }
-        _ => return Ok(()),
-    };
-    let group = |members: &Vec<usize>| {
-        let points =
-            members.iter().map(|&i| (scores[(i, 0)], scores[(i, scores.column_count() - 1)]));
-        Series::new(data.groups.factor().label(members[0]), points)
-    };
-    let empty = Panel::new(
-        format!("The {} signature", case.study),
-        format!("{axis} 1"),
-        format!("{axis} 2"),
-    );
-    report.panels.push(Panel { series: members.iter().map(group).collect(), ..empty });
-    Ok(())
+    if case.study == "PIH" {
+        let explained = Value::single(Pca::new(&values, 2)?.explained.first().copied());
+        report.add(&[case.study, case.part], "signature", "pc1_share", explained, Some(0.7848));
+    }
+    Ok(Description { signature, values, importance, curves })
 }
