@@ -19,7 +19,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     };
     let request = TestRequest::new(outcome);
     let inputs =
-        Inputs { metadata: Some(Path::new(metadata).into()), ..Inputs::new(Path::new(table)) };
+        Inputs { metadata: vec![Path::new(metadata).into()], ..Inputs::new(Path::new(table)) };
     let data = inputs.read(request.needs(), &ReadOptions::default())?;
     let result = request.run(&data, &Context::default())?;
 

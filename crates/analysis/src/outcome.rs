@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// How an outcome was read, and what it holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct OutcomeSummary {
-    /// Its column.
+    /// Its column, or the term or the formula.
     #[serde(rename = "outcome")]
     pub column: String,
     /// Whether it is categorical or continuous.
@@ -16,6 +16,9 @@ pub struct OutcomeSummary {
     /// The size of each group.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub groups: BTreeMap<String, usize>,
+    /// If it is a survival time, the number of samples that had the event.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub events: Option<usize>,
     /// The value of each sample, if it is continuous.
     #[serde(skip)]
     pub values: Vec<f64>,
@@ -28,11 +31,15 @@ impl OutcomeSummary {
             Variable::Categorical(factor) => {
                 let sizes = factor.partition().sizes().iter().copied();
                 let groups = factor.levels().iter().cloned().zip(sizes).collect();
-                Self { column, kind: VariableKind::Categorical, groups, values }
+                Self { column, kind: VariableKind::Categorical, groups, events: None, values }
             }
-            Variable::Continuous(values) => {
-                Self { column, kind: VariableKind::Continuous, groups, values: values.clone() }
-            }
+            Variable::Continuous(values) => Self {
+                column,
+                kind: VariableKind::Continuous,
+                groups,
+                events: None,
+                values: values.clone(),
+            },
         }
     }
 }

@@ -45,7 +45,7 @@ fn for_size(error: &TooLarge) -> &'static str {
         Excess::Features => "raise --min-prevalence, or add related features up with --rank",
         Excess::Samples => {
             "test subgroups of the study with --by, or use --method permanova with a --min-prevalence that \
-             leaves under half as many features as samples; --metadata can also list fewer samples"
+             leaves under half as many features as samples; --where can also keep fewer samples"
         }
     }
 }
@@ -93,6 +93,8 @@ fn for_data(problem: &DataProblem) -> Option<&'static str> {
         DataProblem::UnknownRanks(_) => {
             "pass --ranks, as in --ranks domain,supergroup,division,subdivision,class,order,family,genus,species"
         }
+        DataProblem::UnknownEvent { .. } => "add it to the column, as in --event status=2",
+        DataProblem::UnknownValue { .. } => "see --where",
         DataProblem::Distances => {
             "give it to ratiomics test with --distances, and a method such as --method permanova"
         }
@@ -113,8 +115,8 @@ fn for_test(error: &AnalysisError) -> Option<&'static str> {
             for_size(error)
         }
         AnalysisError::NoRatio => LOWER_PREVALENCE,
-        AnalysisError::Permute(PermuteError::TooManyGroups(_))
-        | AnalysisError::Score(ScoreError::TooManyGroups(_)) => "pass --pairwise",
+        AnalysisError::NoChanges => "see --subject, --numeric and --where",
+        AnalysisError::Score(ScoreError::TooManyGroups(_)) => "pass --pairwise",
         AnalysisError::Distance(DistanceError::NeedsTree(_))
         | AnalysisError::Score(ScoreError::Distance(DistanceError::NeedsTree(_))) => "pass --tree",
         AnalysisError::Transform(error) => return for_transform(error),

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 use ratiomics_analysis::dataset::{
-    Axis, Dataset, DatasetOptions, DecimalMark, Labels, Needs, Rank,
+    Axis, Condition, Dataset, DatasetOptions, DecimalMark, Labels, Needs, Rank,
 };
 use ratiomics_io::{Encoding, Inputs, ReadOptions, STANDARD_INPUT};
 
@@ -14,13 +14,17 @@ use crate::values::choices;
 #[derive(clap::Args)]
 #[command(next_help_heading = "Input")]
 pub struct Input {
-    /// Counts or proportions: delimited text, .xlsx, BIOM, .qza, .h5ad or a 10x folder, gzipped or not; - is standard input
+    /// Counts or proportions: delimited text, .xlsx, BIOM, .qza, .h5ad or a 10x folder, gzipped or not; - is standard input. Repeat it to merge several runs
     #[arg(long, value_name = "FILE", required = true)]
-    table: Option<PathBuf>,
+    table: Vec<PathBuf>,
 
-    /// One row for each sample, with its ID, as delimited text or .xlsx [default: any in the table's own file]
+    /// One row for each sample, with its ID, as delimited text or .xlsx; may be repeated [default: any in the table's own file]
     #[arg(long, value_name = "FILE")]
-    metadata: Option<PathBuf>,
+    metadata: Vec<PathBuf>,
+
+    /// Keep the samples that meet this, as in site=gut,skin or 'age>=18'; also !=, <, <= and >; may be repeated
+    #[arg(long = "where", value_name = "CONDITION")]
+    conditions: Vec<Condition>,
 
     /// Newick tree or .qza that holds every feature of the table
     #[arg(long, value_name = "FILE")]
@@ -90,7 +94,7 @@ pub struct Input {
 impl Input {
     /// Reads the study, for an analysis with these `needs`.
     pub fn read(&self, needs: Needs) -> Result<Dataset> {
-        let table = self.table.as_deref().context("--table is needed")?;
+        let table = self.table.first().context("--table is needed")?;
         Ok(self.inputs(table)?.read(needs, &self.options())?)
     }
 
@@ -100,20 +104,22 @@ impl Input {
     }
 
     pub fn paths(&self) -> Vec<&Path> {
-        [&self.table, &self.metadata, &self.tree, &self.taxonomy]
-            .into_iter()
-            .filter_map(Option::as_deref)
-            .collect()
+        let all = self.table.iter().chain(&self.metadata).chain(&self.tree).chain(&self.taxonomy);
+        all.map(PathBuf::as_path).collect()
     }
 
     fn inputs(&self, table: &Path) -> Result<Inputs> {
-        let others = [&self.metadata, &self.tree, &self.taxonomy].map(Option::as_deref);
-        let paths = others.into_iter().flatten().chain([table]);
+        let paths = self.paths().into_iter().chain(self.table.is_empty().then_some(table));
         if paths.filter(|&path| path == Path::new(STANDARD_INPUT)).count() > 1 {
             return Err(bad_usage("only one file can be read from standard input"));
         }
-        let [metadata, tree, taxonomy] = others.map(|path| path.map(Into::into));
-        Ok(Inputs { table: table.into(), metadata, tree, taxonomy })
+        Ok(Inputs {
+            table: table.into(),
+            more_tables: self.table.iter().skip(1).map(Into::into).collect(),
+            metadata: self.metadata.iter().map(Into::into).collect(),
+            tree: self.tree.as_ref().map(Into::into),
+            taxonomy: self.taxonomy.as_ref().map(Into::into),
+        })
     }
 
     fn options(&self) -> ReadOptions {
@@ -133,6 +139,7 @@ impl Input {
                 missing: self.missing.clone(),
                 categorical: self.categorical.clone(),
                 numeric: self.numeric.clone(),
+                conditions: self.conditions.clone(),
             },
         }
     }

@@ -23,6 +23,14 @@ pub struct Args {
     #[arg(long, value_name = "COLUMN")]
     subject: Option<String>,
 
+    /// Take the effects of these columns out of the log-ratios, such as age or sex
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    covariates: Vec<String>,
+
+    /// Relate features only among samples that agree in these columns, such as site or batch
+    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
+    strata: Vec<String>,
+
     /// The log-ratios that φ and ρ refer to
     #[arg(long, value_name = "NAME", default_value_t, value_parser = choices::<LogRatios>())]
     transform: LogRatios,
@@ -66,6 +74,8 @@ pub fn run(args: Args) -> Result<()> {
     let request = ProportionalityRequest {
         by: args.by,
         subject: args.subject,
+        covariates: args.covariates,
+        strata: args.strata,
         transform: args.transform,
         reference: args.reference,
         estimator: args.estimator,

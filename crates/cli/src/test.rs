@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use ratiomics_analysis::dataset::VariableKind;
+use ratiomics_analysis::dataset::model::Formula;
 use ratiomics_analysis::test::{Arm, Distance, ErrorRate, MethodName, Predictors, Rarefy};
 use ratiomics_analysis::transform::Prevalence;
 use ratiomics_analysis::{Request, Roles, TestRequest};
@@ -16,12 +17,21 @@ use crate::values::{SeedFlag, choices, distances, parse_prevalence};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
     ratiomics test --table table.tsv --metadata metadata.tsv --outcome group\n  \
-    ratiomics test --table table.tsv --metadata metadata.tsv --outcome visit --subject patient")]
+    ratiomics test --table table.tsv --metadata metadata.tsv --outcome visit --subject patient\n  \
+    ratiomics test --table table.tsv --metadata metadata.tsv --formula 'arm * visit + age' --subject patient")]
 #[command(mut_arg("table", |table| table.required(false).required_unless_present("distances")))]
 pub struct Args {
     /// Metadata column to test
+    #[arg(long, value_name = "COLUMN", required_unless_present = "formula")]
+    outcome: Option<String>,
+
+    /// Test each term of this given the others, as in 'diet * day + age'
+    #[arg(long, value_name = "TERMS")]
+    formula: Option<Formula>,
+
+    /// Column that says whether a survival time, the outcome, ended in the event; COLUMN=LABEL names the event's label
     #[arg(long, value_name = "COLUMN")]
-    outcome: String,
+    event: Option<String>,
 
     /// How to read the outcome [default: continuous if it has more than two distinct numbers]
     #[arg(long, value_name = "TYPE", value_parser = choices::<VariableKind>())]
@@ -112,9 +122,21 @@ fn parse_rarefy(text: &str) -> Result<Rarefy> {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let Args { outcome, outcome_type, covariates, strata, subject, input, output, .. } = args;
+    let Args { outcome_type, formula, covariates, strata, subject, input, output, .. } = args;
+    let mut event = args.event.iter().flat_map(|text| text.splitn(2, '=')).map(String::from);
+    let (outcome, event, event_label) =
+        (args.outcome.unwrap_or_default(), event.next(), event.next());
     let request = TestRequest {
-        roles: Roles { outcome, outcome_type, covariates, strata, subject },
+        roles: Roles {
+            outcome,
+            outcome_type,
+            event,
+            event_label,
+            formula,
+            covariates,
+            strata,
+            subject,
+        },
         method: args.method,
         pairwise: args.pairwise,
         by: args.by,

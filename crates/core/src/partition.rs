@@ -88,6 +88,11 @@ impl Partition {
         members
     }
 
+    /// The first sample of each level.
+    pub fn firsts(&self) -> Vec<usize> {
+        self.members().iter().map(|samples| samples[0]).collect()
+    }
+
     /// The sum of `values`, one for each sample, within each level.
     pub fn sums(&self, values: impl IntoIterator<Item = f64>) -> Vec<f64> {
         let mut sums = vec![0.0; self.sizes.len()];

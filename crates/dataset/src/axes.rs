@@ -1,4 +1,4 @@
-//! MethodResult which column of the metadata and which axis of the table hold the same samples.
+//! Finding which column of the metadata and which axis of the table hold the same samples.
 
 use std::collections::HashSet;
 
@@ -30,6 +30,11 @@ impl<'a> Axes<'a> {
         let [rows, columns] =
             [&table.rows, &table.columns].map(|ids| ids.iter().map(String::as_str).collect());
         Self { table, rows, columns, given }
+    }
+
+    /// Whether either axis has this ID.
+    pub fn has(&self, id: &str) -> bool {
+        self.rows.contains(id) || self.columns.contains(id)
     }
 
     fn fit(&self, ids: &HashSet<&str>, axis: Axis) -> Fit {

@@ -12,7 +12,7 @@ use crate::tree::{RawTree, match_genome_bins};
 use crate::values::Values;
 use crate::{
     Axis, DataProblem, Dataset, DatasetError, DatasetOptions, Metadata, Needs, TaxonomyTable,
-    Totals, clades, extras,
+    Totals, clades, extras, merge,
 };
 
 impl Dataset {
@@ -25,7 +25,9 @@ impl Dataset {
     pub fn builder(table: impl Into<RawTable>) -> DatasetBuilder {
         DatasetBuilder {
             table: table.into(),
+            more_tables: Vec::new(),
             metadata: None,
+            more_metadata: Vec::new(),
             tree: None,
             taxonomy: None,
             options: DatasetOptions::default(),
@@ -40,7 +42,9 @@ impl Dataset {
 #[must_use]
 pub struct DatasetBuilder {
     table: RawTable,
+    more_tables: Vec<RawTable>,
     metadata: Option<Metadata>,
+    more_metadata: Vec<Metadata>,
     tree: Option<RawTree>,
     taxonomy: Option<TaxonomyTable>,
     options: DatasetOptions,
@@ -52,6 +56,22 @@ impl DatasetBuilder {
     /// The sample metadata, in place of any that came with the table.
     pub fn metadata(self, metadata: impl Into<Option<Metadata>>) -> Self {
         Self { metadata: metadata.into(), ..self }
+    }
+
+    /// The table of another run or cohort, which is merged by feature ID. The metadata then get a
+    /// column `source`, which names each sample's table.
+    pub fn add_table(mut self, table: impl Into<RawTable>) -> Self {
+        self.more_tables.push(table.into());
+        self
+    }
+
+    /// Metadata with other samples or other columns, which are merged by sample ID.
+    pub fn add_metadata(mut self, metadata: Metadata) -> Self {
+        match self.metadata {
+            Some(_) => self.more_metadata.push(metadata),
+            None => self.metadata = Some(metadata),
+        }
+        self
     }
 
     /// A tree that holds every feature, and may hold more.
@@ -81,12 +101,7 @@ impl DatasetBuilder {
 
     /// Orients the table, leaves out what is not a feature, adds up by rank, and joins by ID.
     pub fn build(mut self) -> Result<Dataset, DatasetError> {
-        if self.table.holds_distances() {
-            return Err(self.in_table(DataProblem::Distances));
-        }
-        self = self.oriented()?;
-        extras::leave_out(&mut self.table, self.metadata.as_ref(), &mut self.notes)
-            .map_err(|problem| self.in_table(problem))?;
+        self = self.merged()?.of_features()?;
         let tree = self.settle_features()?;
         let origin = self.table.origin.clone();
         let dataset = self.join(tree)?;
@@ -98,7 +113,52 @@ impl DatasetBuilder {
     /// [`DatasetBuilder::build`] for a square matrix of distances, in which each sample is also a feature.
     pub fn build_distances(mut self) -> Result<Dataset, DatasetError> {
         self.options.samples_in = Some(Axis::Columns);
-        self.oriented()?.join(None)
+        self.merged()?.oriented()?.join(None)
+    }
+
+    /// Leaves one table and one set of metadata.
+    fn merged(mut self) -> Result<Self, DatasetError> {
+        if self.more_tables.is_empty() && self.more_metadata.is_empty() {
+            return Ok(self);
+        }
+        let mut tables = Vec::from_iter([self.table].into_iter().chain(self.more_tables.drain(..)));
+        let parts =
+            Vec::from_iter(self.metadata.take().into_iter().chain(self.more_metadata.drain(..)));
+        let given = (!parts.is_empty())
+            .then(|| merge::metadata(parts, &tables, &self.options, &mut self.notes))
+            .transpose()?;
+        self.options.id_column = None;
+        if tables.len() == 1 {
+            return Ok(Self { table: tables.remove(0), metadata: given, ..self });
+        }
+        let options = DatasetOptions { samples_in: self.options.samples_in, ..Default::default() };
+
+        let (mut oriented, mut embedded) = (Vec::new(), Vec::new());
+        for table in tables {
+            let one = Dataset::builder(table)
+                .metadata(given.clone())
+                .options(options.clone())
+                .of_features()?;
+            embedded.push(one.metadata.unwrap_or_else(|| Metadata::new(&one.table.rows)));
+            self.notes.extend(one.notes);
+            oriented.push(one.table);
+        }
+        let metadata = given.map_or_else(|| Metadata::merged(&embedded), Ok)?;
+        let metadata = merge::with_sources(metadata, &oriented, &mut self.notes)?;
+        let table = merge::stack(&oriented, self.taxonomy.is_some())?;
+        let options = DatasetOptions { samples_in: Some(Axis::Rows), ..self.options };
+        Ok(Self { table, metadata: Some(metadata), options, ..self })
+    }
+
+    /// [`DatasetBuilder::oriented`], without the rows and columns that are not abundances.
+    fn of_features(mut self) -> Result<Self, DatasetError> {
+        if self.table.holds_distances() {
+            return Err(self.in_table(DataProblem::Distances));
+        }
+        self = self.oriented()?;
+        extras::leave_out(&mut self.table, self.metadata.as_ref(), &mut self.notes)
+            .map_err(|problem| self.in_table(problem))?;
+        Ok(self)
     }
 
     fn in_table(&self, problem: impl Into<DataProblem>) -> DatasetError {
@@ -128,7 +188,9 @@ impl DatasetBuilder {
         let embedded = self.table.metadata.take().filter(|_| is_usable);
         self.metadata = metadata.or(embedded.map(|own| own.with_options(options)).transpose()?);
         let named = [&self.needs.columns, &options.categorical, &options.numeric];
-        if self.metadata.is_none() && named.iter().any(|columns| !columns.is_empty()) {
+        let names_column =
+            named.iter().any(|columns| !columns.is_empty()) || !options.conditions.is_empty();
+        if self.metadata.is_none() && names_column {
             return Err(self.in_table(DataProblem::NoMetadata));
         }
         Ok(if samples_in == Axis::Columns {
@@ -165,11 +227,17 @@ impl DatasetBuilder {
 
     /// Keeps the samples that the analysis can use.
     fn join(self, tree: Option<Tree>) -> Result<Dataset, DatasetError> {
-        let Self { table: mut raw, metadata, needs, notes, .. } = self;
+        let Self { table: mut raw, metadata, needs, notes, options, .. } = self;
         let origin = raw.origin.clone();
         let in_table = |problem: DataProblem| DatasetError::at(&origin, 0, problem);
         let mut totals = raw.values.totals();
-        let matches = match_samples(&raw.rows, &totals.depths, metadata.as_ref(), &needs.columns)?;
+        let matches = match_samples(
+            &raw.rows,
+            &totals.depths,
+            metadata.as_ref(),
+            &needs.columns,
+            &options.conditions,
+        )?;
         matches.check().map_err(in_table)?;
         if matches.is_kept.contains(&false) {
             raw.retain(Axis::Rows, |sample| matches.is_kept[sample]);

@@ -59,7 +59,8 @@ impl Dataset {
             [] => self.metadata.as_ref(),
             _ => Some(self.require_metadata()?),
         };
-        let matches = match_samples(self.table.samples(), &self.totals.depths, metadata, columns)?;
+        let matches =
+            match_samples(self.table.samples(), &self.totals.depths, metadata, columns, &[])?;
         // The public fields allow metadata in another order than the table.
         if matches.dropped.is_empty() && matches.rows.is_sorted() {
             return Ok(Cow::Borrowed(self));

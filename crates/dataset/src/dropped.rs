@@ -20,6 +20,8 @@ pub enum DropReason {
     NotInTable,
     /// It has no value in this column.
     Missing(String),
+    /// It does not meet this [`Condition`](crate::Condition).
+    Unmet(String),
     /// Its total is zero.
     Empty,
 }
@@ -30,6 +32,7 @@ impl fmt::Display for DropReason {
             Self::NotInMetadata => write!(formatter, "is not in the metadata"),
             Self::NotInTable => write!(formatter, "is not in the table"),
             Self::Missing(column) => write!(formatter, "has no value for {column:?}"),
+            Self::Unmet(condition) => write!(formatter, "does not meet {condition}"),
             Self::Empty => write!(formatter, "holds only zeros"),
         }
     }

@@ -134,6 +134,16 @@ pub enum DataProblem {
     NoGenomeBins,
     #[error("no sample is left: the first, {sample:?}, {reason}, and all others were dropped too")]
     NoSampleLeft { sample: String, reason: DropReason },
+    #[error("cannot tell which of {labels} in column {column:?} marks an event; name that label")]
+    UnknownEvent { column: String, labels: String },
+    #[error("no sample has {value:?} in column {column:?}; choose among {available}")]
+    UnknownValue { column: String, value: String, available: String },
+    #[error(
+        "sample {sample:?} has {other:?} in column {column:?}, but {one:?} in an earlier file; correct one, or rename the column"
+    )]
+    Disagreement { sample: String, column: String, one: String, other: String },
+    #[error("cannot be merged with {other}, because {reason}")]
+    Unmergeable { other: String, reason: String },
     #[error("outcome {column:?}: {cause}")]
     Untestable { column: String, cause: DataError },
     #[error(transparent)]

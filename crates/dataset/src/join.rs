@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use ratiomics_core::DataError;
 
-use crate::{DataProblem, DatasetError, DropReason, DroppedSample, Metadata};
+use crate::{Condition, DataProblem, DatasetError, DropReason, DroppedSample, Metadata};
 
 #[derive(Default)]
 pub(crate) struct Matches {
@@ -35,17 +35,22 @@ pub(crate) fn match_samples(
     depths: &[f64],
     metadata: Option<&Metadata>,
     needed: &[String],
+    conditions: &[Condition],
 ) -> Result<Matches, DatasetError> {
     let mut row_of: HashMap<&str, usize> =
         metadata.iter().flat_map(|data| data.samples().zip(0..)).collect();
     let columns = metadata.iter().flat_map(|data| needed.iter().map(|name| data.column(name)));
     let columns: Vec<usize> = columns.collect::<Result<_, _>>()?;
+    let unmet = metadata.map(|data| data.unmet(conditions)).transpose()?.unwrap_or_default();
 
     let mut matches = Matches::default();
     for (id, &depth) in samples.iter().zip(depths) {
         let row = row_of.remove(id.as_str());
         let unfit = metadata.and_then(|metadata| {
             let Some(row) = row else { return Some(DropReason::NotInMetadata) };
+            if let Some(condition) = unmet[row] {
+                return Some(DropReason::Unmet(condition.to_string()));
+            }
             let gap = columns.iter().find(|&&column| metadata.is_missing(row, column))?;
             Some(DropReason::Missing(metadata.columns()[*gap].clone()))
         });

@@ -4,6 +4,7 @@ mod aggregate;
 mod axes;
 mod builder;
 mod clades;
+mod condition;
 mod dataset;
 mod dropped;
 mod error;
@@ -13,6 +14,7 @@ mod ids;
 mod join;
 pub mod limits;
 mod lineage;
+mod merge;
 mod metadata;
 mod missing;
 mod number;
@@ -28,6 +30,7 @@ mod unmarked;
 mod values;
 
 pub use builder::DatasetBuilder;
+pub use condition::{BadCondition, Condition};
 pub use dataset::Dataset;
 pub use dropped::{DropReason, DroppedSample};
 pub use error::{DataProblem, DatasetError};
@@ -56,5 +59,6 @@ pub mod text {
 
 // The crates whose types appear here, so that this one can be the only dependency.
 pub use ratiomics_core as core;
+pub use ratiomics_model as model;
 pub use ratiomics_phylo as phylo;
 pub use ratiomics_transform as transform;

@@ -4,7 +4,7 @@ use ratiomics_core::choice;
 use ratiomics_transform::Prevalence;
 use serde::{Deserialize, Serialize};
 
-use crate::Rank;
+use crate::{Condition, Rank};
 
 choice! {
     /// One direction of a table.
@@ -69,6 +69,9 @@ pub struct DatasetOptions {
     pub categorical: Vec<String>,
     /// The metadata columns that hold numbers, however few.
     pub numeric: Vec<String>,
+    /// Keeps only the samples that meet all of these.
+    #[serde(rename = "where")]
+    pub conditions: Vec<Condition>,
 }
 
 /// What an analysis needs of a data set. Knowing it beforehand keeps a large sparse table small.

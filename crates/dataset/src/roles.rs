@@ -1,5 +1,6 @@
 //! Which columns of the metadata a test uses, and for what.
 
+use ratiomics_model::Formula;
 use serde::{Deserialize, Serialize};
 
 use crate::VariableKind;
@@ -12,6 +13,12 @@ pub struct Roles {
     pub outcome: String,
     /// How to read it. By default it is continuous if it holds more than two distinct numbers.
     pub outcome_type: Option<VariableKind>,
+    /// Makes the outcome a time to an event. This column says whether the event was seen.
+    pub event: Option<String>,
+    /// The label of an event in that column, unless it is a usual one such as `1`, `yes` or `dead`.
+    pub event_label: Option<String>,
+    /// Terms that are each tested given the others, in place of an outcome and its covariates.
+    pub formula: Option<Formula>,
     /// The columns to adjust for.
     pub covariates: Vec<String>,
     /// Samples are compared only with others that agree in these columns.
@@ -28,7 +35,9 @@ impl Roles {
 
     /// Every column that has a role.
     pub fn columns(&self) -> Vec<String> {
-        let all = [&self.outcome].into_iter().chain(&self.covariates).chain(&self.strata);
+        let tested =
+            self.formula.as_ref().map_or(std::slice::from_ref(&self.outcome), Formula::variables);
+        let all = tested.iter().chain(&self.event).chain(&self.covariates).chain(&self.strata);
         all.chain(&self.subject).cloned().collect()
     }
 }

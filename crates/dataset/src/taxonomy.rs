@@ -53,6 +53,13 @@ impl TaxonColumns {
 }
 
 impl Taxonomy {
+    /// Takes over what `other` says of its features.
+    pub(crate) fn extend(&mut self, other: &Self) {
+        self.lineages.extend(other.lineages.clone());
+        self.unmarked.extend(other.unmarked.clone());
+        self.symbols.extend(other.symbols.clone());
+    }
+
     /// Whether it says nothing of any feature.
     pub fn is_empty(&self) -> bool {
         self.lineages.is_empty() && self.symbols.is_empty()

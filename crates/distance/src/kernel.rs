@@ -70,6 +70,37 @@ impl Kernel {
         }
     }
 
+    /// For each sample, the sum of its squared distances to the others of its group.
+    pub fn squares_within(&self, groups: &Partition) -> Vec<f64> {
+        let (codes, mut sums) = (groups.codes(), vec![0.0; self.sample_count()]);
+        match &self.0 {
+            _ if groups.level_count() == sums.len() => {}
+            Form::Squares(squares) => {
+                for ((i, k), square) in pairs::all(squares.samples)
+                    .zip(&squares.values)
+                    .filter(|((i, k), _)| codes[*i] == codes[*k])
+                {
+                    [i, k].into_iter().for_each(|sample| sums[sample] += square);
+                }
+            }
+            Form::Points(points) => {
+                let centroids = groups.mean_rows(points);
+                let square = |(row, &group): (&[f64], &u32)| {
+                    row.iter()
+                        .zip(centroids.row(group as usize))
+                        .map(|(x, y)| (x - y).powi(2))
+                        .sum()
+                };
+                let squares: Vec<f64> = points.rows().zip(codes).map(square).collect();
+                let totals = groups.sums(squares.iter().copied());
+                for ((sum, square), &group) in sums.iter_mut().zip(squares).zip(codes) {
+                    *sum = groups.sizes()[group as usize] as f64 * square + totals[group as usize];
+                }
+            }
+        }
+        sums
+    }
+
     /// The sum of squares within `groups`; for a single level, the total.
     pub fn within(&self, groups: &Partition) -> f64 {
         let (codes, sizes) = (groups.codes(), groups.sizes());

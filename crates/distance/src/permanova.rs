@@ -19,7 +19,12 @@ pub fn permanova(
 ) -> Result<Permanova<'static>, DistanceError> {
     let scheme = Scheme::Rows { design: Exchangeable::free(groups)?, outcome: groups.indicators() };
     let whole = Partition::whole(groups.sample_count());
-    Permanova::of(Kernel::of_distances(distances.clone()), scheme, Vec::new(), &whole)
+    Permanova::of(
+        Kernel::of_distances(distances.clone()),
+        scheme,
+        Vec::new(),
+        ModelMatrix::new(&whole),
+    )
 }
 
 /// The variation in some distances that a categorical or continuous outcome explains, and its test.
@@ -27,6 +32,7 @@ pub fn permanova(
 pub struct Permanova<'a> {
     kernel: Kernel,
     scheme: Scheme<'a>,
+    /// Those that are permuted with the outcome.
     covariates: Columns,
     /// The model of the covariates and the blocks, without the outcome.
     reduced: ModelMatrix<'static>,
@@ -76,9 +82,11 @@ impl PermanovaTable {
 }
 
 impl<'a> Permanova<'a> {
-    /// For the outcome of `hypothesis`, within its blocks.
+    /// For the outcome of `hypothesis`, within its blocks and after its [`NullHypothesis::nuisance`].
     pub fn new(kernel: Kernel, hypothesis: &'a NullHypothesis) -> Result<Self, DistanceError> {
-        Self::of(kernel, Scheme::Outcomes(hypothesis), Vec::new(), &hypothesis.blocks())
+        let blocks = hypothesis.blocks();
+        let reduced = hypothesis.nuisance().cloned().unwrap_or(ModelMatrix::new(&blocks));
+        Self::of(kernel, Scheme::Outcomes(hypothesis), Vec::new(), reduced)
     }
 
     /// For the outcome's marginal term, after linear terms of the `covariates` and an intercept for
@@ -94,8 +102,9 @@ impl<'a> Permanova<'a> {
         let columns = |(name, variable)| Term::new(name, variable).columns().to_vec();
         let scheme = Scheme::Rows { design, outcome: columns(("outcome", outcome.variable())) };
         let whole = Partition::whole(covariates.sample_count());
-        let covariates = covariates.iter().flat_map(columns).collect();
-        let adjusted = Self::of(kernel, scheme, covariates, strata.unwrap_or(&whole))?;
+        let covariates = Vec::from_iter(covariates.iter().flat_map(columns));
+        let reduced = ModelMatrix::spanning(strata.unwrap_or(&whole), covariates.iter().cloned());
+        let adjusted = Self::of(kernel, scheme, covariates, reduced)?;
         match adjusted.observed().degrees_of_freedom {
             (0, _) | (_, 0) => Err(DistanceError::NothingLeft),
             _ => Ok(adjusted),
@@ -106,18 +115,22 @@ impl<'a> Permanova<'a> {
         kernel: Kernel,
         scheme: Scheme<'a>,
         covariates: Columns,
-        blocks: &Partition,
+        reduced: ModelMatrix,
     ) -> Result<Self, DistanceError> {
-        let samples = kernel.sample_count();
+        let (samples, blocks) = (kernel.sample_count(), reduced.strata());
         DataError::check_shape("outcomes", samples, blocks.sample_count())?;
-        let reduced = ModelMatrix::spanning(blocks, covariates.iter().cloned()).into_owned();
         let total = kernel.within(&Partition::whole(samples));
         let mut remaining = if blocks.level_count() == 1 { total } else { kernel.within(blocks) };
         if !reduced.columns().is_empty() {
             remaining -=
                 kernel.explained(&Matrix::from_rows(reduced.columns())?).iter().sum::<f64>();
         }
-        Ok(Self { kernel, scheme, covariates, reduced, remaining, total })
+        Ok(Self { kernel, scheme, covariates, reduced: reduced.into_owned(), remaining, total })
+    }
+
+    /// Gives the distances back, for another test.
+    pub fn into_kernel(self) -> Kernel {
+        self.kernel
     }
 
     /// The analysis of the observed outcome.
@@ -186,7 +199,7 @@ impl<'a> Permanova<'a> {
         let table = |(nuisances, own): (usize, usize)| {
             let nuisance: f64 = sums.by_ref().take(nuisances).sum();
             let explained: f64 = sums.by_ref().take(own).sum();
-            let residuals = samples.saturating_sub(blocks.level_count() + nuisances + own);
+            let residuals = samples.saturating_sub(self.reduced.rank() + own);
             PermanovaTable {
                 explained,
                 residual: self.remaining - nuisance - explained,

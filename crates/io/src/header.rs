@@ -1,4 +1,4 @@
-//! MethodResult the header among the first rows of a file.
+//! Finding the header among the first rows of a file.
 
 use ratiomics_dataset::text::{is_number, key, may_name_ids, names_ids, only_count};
 

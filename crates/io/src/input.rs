@@ -33,8 +33,10 @@ impl<P: AsRef<Path>> From<P> for Input {
 pub struct Inputs {
     /// The abundances.
     pub table: Input,
-    /// The sample metadata. By default, any that the table's own file holds.
-    pub metadata: Option<Input>,
+    /// The abundances of other runs or cohorts, which are merged by feature ID.
+    pub more_tables: Vec<Input>,
+    /// The sample metadata, which are merged by sample ID. By default, any that the table's own file holds.
+    pub metadata: Vec<Input>,
     /// A tree that holds every feature.
     pub tree: Option<Input>,
     /// The features' lineages or symbols. By default, any that the table's own file holds.
@@ -44,6 +46,12 @@ pub struct Inputs {
 impl Inputs {
     /// A table by itself.
     pub fn new(table: impl Into<Input>) -> Self {
-        Self { table: table.into(), metadata: None, tree: None, taxonomy: None }
+        Self {
+            table: table.into(),
+            more_tables: Vec::new(),
+            metadata: Vec::new(),
+            tree: None,
+            taxonomy: None,
+        }
     }
 }

@@ -47,7 +47,8 @@ pub fn load(sources: &Sources, options: &ReadOptions) -> Result<Dataset, ReadErr
         [sources.metadata, sources.tree, sources.taxonomy].map(|path| path.map(Input::from));
     let columns = sources.columns.iter().map(|&name| name.into()).collect();
     let needs = Needs { columns, min_prevalence: sources.min_prevalence };
-    Inputs { table: sources.table.into(), metadata, tree, taxonomy }.read(needs, options)
+    Inputs { metadata: Vec::from_iter(metadata), tree, taxonomy, ..Inputs::new(sources.table) }
+        .read(needs, options)
 }
 
 impl Inputs {
@@ -68,15 +69,22 @@ impl Inputs {
         options: &ReadOptions,
     ) -> Result<DatasetBuilder, ReadError> {
         let mut notes = Vec::new();
-        let metadata = self.metadata.map(|input| read_metadata(input, options, &mut notes));
-        let metadata = metadata.transpose()?;
-        let variables = metadata.as_ref().map_or(&[][..], Metadata::columns);
-        let origin = origin(&self.table.path);
-        let table = RawTable { origin, ..read(self.table, variables, options, &mut notes)? };
+        let metadata =
+            self.metadata.into_iter().map(|input| read_metadata(input, options, &mut notes));
+        let metadata = metadata.collect::<Result<Vec<_>, _>>()?;
+        let variables = Vec::from_iter(metadata.iter().flat_map(Metadata::columns).cloned());
+        let mut read = |input: Input| {
+            let origin = origin(&input.path);
+            read(input, &variables, options, &mut notes).map(|table| RawTable { origin, ..table })
+        };
+        let table = read(self.table)?;
+        let more_tables = self.more_tables.into_iter().map(read).collect::<Result<Vec<_>, _>>()?;
         let tree = self.tree.map(|input| read_tree(input, options)).transpose()?;
         let taxonomy = self.taxonomy.map(|input| read_taxonomy(input, &table, options, &mut notes));
 
-        let builder = Dataset::builder(table).metadata(metadata).taxonomy(taxonomy.transpose()?);
+        let builder = Dataset::builder(table).taxonomy(taxonomy.transpose()?);
+        let builder = more_tables.into_iter().fold(builder, DatasetBuilder::add_table);
+        let builder = metadata.into_iter().fold(builder, DatasetBuilder::add_metadata);
         let builder = builder.options(options.dataset.clone()).notes(notes);
         Ok(tree.into_iter().fold(builder, DatasetBuilder::tree))
     }

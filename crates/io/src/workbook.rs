@@ -51,7 +51,7 @@ impl Cells {
             }
         }
         drop(cells);
-        // MethodResult the merged cells takes a second pass, which a sheet without gaps is spared.
+        // Finding the merged cells takes a second pass, which a sheet without gaps is spared.
         if has_gaps(&rows) {
             for range in workbook.merge_cells_by_sheet_name(name).map_err(damaged)? {
                 fill_down(&mut rows, range, &mut allowance)?;

@@ -11,6 +11,12 @@ pub enum ModelError {
     Collinear(String),
     #[error("{term:?} has no level {level:?} to be the reference; choose one of {levels:?}")]
     UnknownLevel { term: String, level: String, levels: Vec<String> },
+    #[error("the formula {text:?} cannot be read at character {place}: {problem}")]
+    Formula { text: String, place: usize, problem: &'static str },
+    #[error(
+        "the term {0:?} is aliased: it is constant, or the other terms already account for it; leave it out, or one of those"
+    )]
+    Aliased(String),
     #[error(transparent)]
     Data(#[from] DataError),
 }

@@ -30,13 +30,7 @@ impl ModelMatrix<'_> {
         let mut logits = vec![0.0; values.len()];
         let mut deviance = binomial_deviance(values, &logits);
         for _ in 0..MOST_STEPS {
-            let means = probabilities(&logits);
-            let weights = Vec::from_iter(means.iter().map(|mean| (mean * (1.0 - mean)).max(1e-12)));
-            let working =
-                values.iter().zip(&means).zip(&weights).map(|((y, mean), w)| (y - mean) / w);
-            let working = Vec::from_iter(working);
-            let step = self.weighted(weights).project(&working);
-
+            let step = self.newton_step(values, &probabilities(&logits));
             let mut trials = (0..MOST_HALVINGS).map(|halvings| {
                 let length = 0.5_f64.powi(halvings);
                 let moved =
@@ -51,6 +45,15 @@ impl ModelMatrix<'_> {
             }
         }
         Fit { fitted: probabilities(&logits), linear_predictor: logits, deviance }
+    }
+
+    /// The change in the log-odds that one step of Newton's method makes from these `means`.
+    pub(crate) fn newton_step(&self, values: &[f64], means: &[f64]) -> Vec<f64> {
+        let weights = Vec::from_iter(means.iter().map(|mean| (mean * (1.0 - mean)).max(1e-12)));
+        let working = Vec::from_iter(
+            values.iter().zip(means).zip(&weights).map(|((y, mean), w)| (y - mean) / w),
+        );
+        self.weighted(weights).project(&working)
     }
 
     fn project(&self, values: &[f64]) -> Vec<f64> {

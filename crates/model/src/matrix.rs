@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use ratiomics_core::{Partition, summary};
+use ratiomics_core::{Matrix, Partition, summary};
 
 use crate::Term;
 
@@ -90,6 +90,17 @@ impl<'a> ModelMatrix<'a> {
             let overlap = self.product(values, column);
             values.iter_mut().zip(column).for_each(|(value, column)| *value -= overlap * column);
         }
+    }
+
+    /// Takes what the model explains out of each column of `values`. Their means stay.
+    pub fn adjusted(&self, values: &Matrix) -> Matrix {
+        let adjusted = values.transposed().map_rows(values.row_count(), |column, adjusted| {
+            adjusted.copy_from_slice(column);
+            self.residualise(adjusted);
+            let mean = summary::mean(column);
+            adjusted.iter_mut().for_each(|residual| *residual += mean);
+        });
+        adjusted.transposed()
     }
 
     /// The orthonormal columns, without the intercepts.

@@ -18,11 +18,9 @@ impl Term {
     pub fn new(name: &str, variable: &Variable) -> Self {
         match variable {
             Variable::Continuous(values) => Self::of(name.into(), [(name.into(), values.clone())]),
-            Variable::Categorical(factor) => Self::indicators(
-                name,
-                factor,
-                factor.levels().iter().min().map_or("", |first| first),
-            ),
+            Variable::Categorical(factor) => {
+                Self::indicators(name, factor, factor.levels().iter().min().map(String::as_str))
+            }
         }
     }
 
@@ -34,7 +32,7 @@ impl Term {
     ) -> Result<Self, ModelError> {
         let levels = factor.levels().to_vec();
         match levels.iter().any(|level| level == reference) {
-            true => Ok(Self::indicators(name, factor, reference)),
+            true => Ok(Self::indicators(name, factor, Some(reference))),
             false => {
                 Err(ModelError::UnknownLevel { term: name.into(), level: reference.into(), levels })
             }
@@ -46,6 +44,19 @@ impl Term {
         let (name, mut values) = (format!("{name}^{exponent}"), values.to_vec());
         summary::standardise(&mut values);
         Self::of(name.clone(), [(name, values.iter().map(|value| value.powi(exponent)).collect())])
+    }
+
+    /// The product of some variables, with an indicator of every level. It spans their interaction
+    /// together with its main effects, whatever the reference levels.
+    pub fn product<'a>(
+        variables: impl IntoIterator<Item = (&'a str, &'a Variable)>,
+    ) -> Result<Self, ModelError> {
+        let mut terms = variables.into_iter().map(|(name, variable)| match variable {
+            Variable::Categorical(factor) => Self::indicators(name, factor, None),
+            Variable::Continuous(_) => Self::new(name, variable),
+        });
+        let first = terms.next().unwrap_or(Self::of(String::new(), []));
+        terms.try_fold(first, |product, term| product.interaction(&term))
     }
 
     /// The products of this term's columns with those of another.
@@ -81,9 +92,9 @@ impl Term {
         Self { name, column_names, columns }
     }
 
-    fn indicators(name: &str, factor: &Factor, reference: &str) -> Self {
+    fn indicators(name: &str, factor: &Factor, reference: Option<&str>) -> Self {
         let mut levels = Vec::from_iter(factor.levels().iter().zip(0..));
-        levels.retain(|&(level, _)| level != reference);
+        levels.retain(|&(level, _)| Some(level.as_str()) != reference);
         levels.sort();
         let indicator = |(level, code): (&String, u32)| {
             let values = factor.partition().codes().iter().map(|&own| f64::from(own == code));

@@ -1,12 +1,16 @@
 //! Running a method on a study, in full or only as far as its decision.
 
+use ratiomics_distance::PermanovaTable;
 use ratiomics_permute::{Plan, Sequential, decide_combined};
 use ratiomics_rftest::{self as rftest, ForestStatistic, Predictors};
 use ratiomics_score::Scores;
 
 use crate::combined::Components;
+use crate::distance_tests::marginal;
 use crate::log_ratios::LogRatios;
-use crate::{AnalysisError, Method, MethodResult, Preparation, Settings, Study};
+use crate::{
+    AnalysisError, Distance, DistanceTest, Method, MethodResult, Preparation, Settings, Study,
+};
 
 /// A result, and how the study was prepared for it.
 #[derive(Clone, Debug)]
@@ -21,6 +25,17 @@ pub struct Analysis {
 pub fn run(study: &Study, method: &Method, settings: &Settings) -> Result<Analysis, AnalysisError> {
     let preparation = Preparation::new(study, method, settings)?;
     Ok(Analysis { finding: preparation.run(method, &settings.plan)?, preparation })
+}
+
+/// The variation that the outcome explains, as PERMANOVA on this `distance` reports it, without its test.
+pub fn variation(
+    study: &Study,
+    distance: Distance,
+    settings: &Settings,
+) -> Result<PermanovaTable, AnalysisError> {
+    let method = Method::Distance(DistanceTest::Permanova, distance);
+    let Preparation { study, hypothesis, .. } = Preparation::new(study, &method, settings)?;
+    Ok(marginal(distance, &study, &hypothesis)?.1)
 }
 
 /// Whether [`run`] gives p ≤ `level`. For simulations: it stops early where that is exact.
@@ -106,6 +121,10 @@ impl Preparation {
                     rftest::Prepared::new(self.study.table(), self.study.tree(), options)?;
                 let statistic = ForestStatistic::new(&prepared, plan.seed).averaged();
                 self.hypothesis.test_outcomes(statistic)?.decide(plan, level)?.rejects
+            }
+            Method::Distance(DistanceTest::Permanova, distance) => {
+                let permanova = marginal(*distance, &self.study, &self.hypothesis)?.0;
+                permanova.test(PermanovaTable::f_ratio)?.decide(plan, level)?.rejects
             }
             _ => self.run(method, plan)?.p_value().get() <= level,
         })

@@ -6,7 +6,7 @@
 use std::num::NonZeroU64;
 
 use ratiomics_core::{CountTable, Partition, Seed, Variable, summary};
-use ratiomics_permute::NullHypothesis;
+use ratiomics_permute::{NullHypothesis, Terms};
 use ratiomics_transform::{
     Scale, TransformError, censor, check_no_pseudo_count, detection_limits, matched_depths, rarefy,
     rarefy_each, whole_reads,
@@ -79,7 +79,7 @@ pub(crate) fn guard(
     rule: Rarefy,
     seed: Seed,
 ) -> Result<(Study, DepthCheck), AnalysisError> {
-    let hypothesis = study.linear_hypothesis()?;
+    let hypothesis = study.hypothesis(Terms::Linear)?;
     let given = study.whole_table()?;
     let scale = Scale::of(&given)?;
     let table = match &scale {
@@ -105,8 +105,11 @@ pub(crate) fn guard(
             )
         }
         (Rarefy::Auto, None) if check.is_confounded() => {
-            let (outcome, blocks) = (study.outcome().variable(), hypothesis.blocks());
-            (matched(table, outcome, &blocks, seed)?, DepthAction::Matched)
+            let variables = match study.interaction() {
+                Some(variables) => variables.iter().map(|(_, variable)| variable).collect(),
+                None => vec![hypothesis.outcome().variable()],
+            };
+            (matched(table, &variables, &hypothesis.blocks(), seed)?, DepthAction::Matched)
         }
         (Rarefy::To(depth), _) => {
             let rarefied;
@@ -146,10 +149,10 @@ fn check(
     })
 }
 
-/// Rarefies the groups of each block to matching depth quantiles.
+/// Rarefies the groups of each block to matching depth quantiles. Those of several `variables` are crossed.
 fn matched(
     table: &CountTable,
-    outcome: &Variable,
+    variables: &[&Variable],
     blocks: &Partition,
     seed: Seed,
 ) -> Result<CountTable, TransformError> {
@@ -157,7 +160,11 @@ fn matched(
     let (depths, mut targets) = (reads.depths(), vec![0; blocks.sample_count()]);
     for members in blocks.members() {
         let own = Vec::from_iter(members.iter().map(|&sample| depths[sample]));
-        let matched = matched_depths(&own, &depth_groups(&outcome.select(&members)))?;
+        let groups = Vec::from_iter(
+            variables.iter().map(|variable| depth_groups(&variable.select(&members))),
+        );
+        let cell = |member| Vec::from_iter(groups.iter().map(|groups| groups.codes()[member]));
+        let matched = matched_depths(&own, &Partition::new((0..members.len()).map(cell)))?;
         // An empty sample of one group must not empty any of the others.
         members.iter().zip(matched).for_each(|(&sample, depth)| targets[sample] = depth.max(1));
     }

@@ -7,7 +7,7 @@ use ratiomics_distance::{
 };
 use ratiomics_permute::{NullDistribution, NullHypothesis, Plan, Subset};
 
-use crate::{AnalysisError, Distance, Study};
+use crate::{AnalysisError, Distance, Location, Study};
 
 const SMALLEST_ALIGNED: usize = 4;
 
@@ -31,10 +31,10 @@ pub struct DistanceResult {
     pub distance: Distance,
     /// F, R or E under each permutation.
     pub null: NullDistribution,
-    /// For PERMANOVA, R².
-    pub r_squared: Option<f64>,
-    /// For PERMANOVA, the degrees of freedom of the outcome and of the residuals.
-    pub degrees_of_freedom: Option<(usize, usize)>,
+    /// For PERMANOVA, the analysis of variance.
+    pub table: Option<PermanovaTable>,
+    /// For PERMANOVA on groups, the tests of their centres and their dispersions.
+    pub location: Option<Location>,
     /// For PERMDISP, each group's mean distance to its centre, in the order of its partition.
     pub dispersions: Option<Vec<f64>>,
 }
@@ -84,13 +84,7 @@ impl DistanceTest {
             (hypothesis.test_groups(statistic)?, None)
         };
         let null = test.run(plan)?;
-        Ok(DistanceResult {
-            distance,
-            null,
-            r_squared: None,
-            degrees_of_freedom: None,
-            dispersions,
-        })
+        Ok(DistanceResult { distance, null, table: None, location: None, dispersions })
     }
 }
 
@@ -100,11 +94,30 @@ fn permanova(
     hypothesis: &NullHypothesis,
     plan: &Plan,
 ) -> Result<DistanceResult, AnalysisError> {
+    let (permanova, table) = marginal(distance, study, hypothesis)?;
+    let null = permanova.test(PermanovaTable::f_ratio)?.run(plan)?;
+    Ok(DistanceResult {
+        distance,
+        null,
+        table: Some(table),
+        location: Location::new((distance, permanova.into_kernel()), study, hypothesis, plan)?,
+        dispersions: None,
+    })
+}
+
+/// PERMANOVA of the outcome after linear terms of the covariates, and its observed table.
+pub(crate) fn marginal<'a>(
+    distance: Distance,
+    study: &Study,
+    hypothesis: &'a NullHypothesis,
+) -> Result<(Permanova<'a>, PermanovaTable), AnalysisError> {
     let kernel = distance.kernel(study.table(), study.tree())?;
-    let permanova = match study.covariates() {
+    // Freedman and Lane's method moves the covariates with the outcome, so none may vary within a subject.
+    let moves_covariates = hypothesis.model().is_some() && hypothesis.nuisance().is_none();
+    let permanova = match study.covariates().filter(|_| moves_covariates) {
         Some(covariates) => Permanova::adjusted(
             kernel,
-            study.outcome(),
+            hypothesis.outcome(),
             covariates,
             study.strata(),
             study.subjects(),
@@ -112,16 +125,10 @@ fn permanova(
         None => Permanova::new(kernel, hypothesis),
     }?;
     let table = permanova.observed();
-    if table.explained + table.residual <= 1e-12 * table.total {
-        return Err(AnalysisError::NoDistances(distance.name()));
+    match table.explained + table.residual <= 1e-12 * table.total {
+        true => Err(AnalysisError::NoDistances(distance.name())),
+        false => Ok((permanova, table)),
     }
-    Ok(DistanceResult {
-        distance,
-        null: permanova.test(PermanovaTable::f_ratio)?.run(plan)?,
-        r_squared: Some(table.r_squared()),
-        degrees_of_freedom: Some(table.degrees_of_freedom),
-        dispersions: None,
-    })
 }
 
 /// The strata whose centroids are taken out of the distances. Small ones count as one: the two

@@ -11,6 +11,20 @@ use ratiomics_transform::TransformError;
 pub enum AnalysisError {
     #[error("{0} compares groups, but the outcome is continuous")]
     NeedsGroups(&'static str),
+    #[error(
+        "{0} compares groups, and cannot take a survival time; use the omnibus test, the forest or MiRKAT"
+    )]
+    NoSurvival(&'static str),
+    #[error(
+        "events need an outcome of times, but it is categorical; give the column of the times as the outcome"
+    )]
+    NeedsTimes,
+    #[error(
+        "this method tests an interaction on each subject's change. That needs subjects, a variable that is \
+         constant within them, a time that is a number or has two levels, and no other term or stratum that varies \
+         within subjects; use the omnibus test or PERMANOVA"
+    )]
+    NoChanges,
     #[error("{0} cannot adjust for covariates; use PERMANOVA or the omnibus test")]
     NoCovariates(&'static str),
     #[error("Aitchison distance needs at least two usable features; lower the minimum prevalence")]

@@ -54,7 +54,7 @@ pub enum Method {
     Forest(rftest::Options),
     /// PERMANOVA for any outcome, or another test of distances for groups without covariates.
     Distance(DistanceTest, Distance),
-    /// MiRKAT, aMiSPU or OMiAT, for two groups or a continuous outcome.
+    /// MiRKAT for any outcome, or aMiSPU or OMiAT for two groups or a number.
     Score(Test),
 }
 
@@ -151,17 +151,22 @@ impl Method {
 
     /// How the method draws its null outcomes.
     pub(crate) fn hypothesis(&self, study: &Study) -> Result<NullHypothesis, AnalysisError> {
-        Ok(match self {
-            Self::Omnibus { .. } | Self::SelEnergy(_) | Self::Forest(_) => {
-                study.hypothesis(Terms::Cubic)?
+        let is_flexible =
+            matches!(self, Self::Omnibus { .. } | Self::SelEnergy(_) | Self::Forest(_));
+        let hypothesis =
+            study.hypothesis(if is_flexible { Terms::Cubic } else { Terms::Linear })?;
+        match self {
+            Self::Distance(test, _)
+                if *test != DistanceTest::Permanova && hypothesis.degree().is_some() =>
+            {
+                Err(AnalysisError::NoCovariates(self.title()))
             }
-            Self::Distance(DistanceTest::Permanova, _) if study.covariates().is_some() => {
-                study.linear_hypothesis()?
-            }
-            Self::Distance(..) if study.covariates().is_some() => {
-                return Err(AnalysisError::NoCovariates(self.title()));
-            }
-            Self::Distance(..) | Self::Score(_) => study.hypothesis(Terms::Linear)?,
-        })
+            _ => Ok(hypothesis),
+        }
+    }
+
+    /// Whether it tests this study's interaction on each subject's change.
+    pub(crate) fn takes_changes(&self, study: &Study) -> bool {
+        study.interaction().is_some() && matches!(self, Self::SelEnergy(_) | Self::Forest(_))
     }
 }

@@ -4,9 +4,9 @@ use ratiomics_core::{CountTable, Memory, Partition};
 use ratiomics_permute::{NullHypothesis, Plan};
 use ratiomics_transform::{Prevalence, filter_by_prevalence};
 
-use crate::depth;
 use crate::method::MOST_LOG_RATIO_FEATURES;
-use crate::{AnalysisError, DepthCheck, Distance, MemoryEstimate, Method, Rarefy, Study};
+use crate::{AnalysisError, Change, DepthCheck, Distance, MemoryEstimate, Method, Rarefy, Study};
+use crate::{change, depth};
 
 /// The choices that apply to every method.
 #[derive(Clone, Copy, Default)]
@@ -40,6 +40,11 @@ pub struct Preparation {
     pub shallow_samples: Vec<String>,
     /// The samples that had none of the remaining features.
     pub emptied_samples: Vec<String>,
+    /// For an interaction that is tested on each subject's change, how that was taken. The `study` then
+    /// has a row for each subject.
+    pub change: Option<Change>,
+    /// The number of samples that the filter looked at.
+    filtered_samples: usize,
 }
 
 impl Preparation {
@@ -59,8 +64,11 @@ impl Preparation {
             true => (sorted, DepthCheck::NOT_MADE),
             false => depth::guard(sorted, settings.rarefy, settings.plan.seed)?,
         };
-        let min_prevalence =
-            settings.min_prevalence.unwrap_or(method.prevalence(guarded.table().samples().len()));
+        let (filtered_samples, takes_changes) =
+            (guarded.table().samples().len(), method.takes_changes(study));
+        let own =
+            if takes_changes { Prevalence::TENTH } else { method.prevalence(filtered_samples) };
+        let min_prevalence = settings.min_prevalence.unwrap_or(own);
         let tested = if is_given {
             guarded.clone()
         } else {
@@ -68,6 +76,12 @@ impl Preparation {
             guarded.narrowed(filtered.table, &filtered.samples, "that hold only rare features")?
         };
         method.memory_estimate(&tested).check(settings.memory, tested.table().shape())?;
+        let rare_features = guarded.table().features_not_in(tested.table());
+        let emptied_samples = guarded.table().samples_not_in(tested.table());
+        let changes =
+            takes_changes.then(|| change::of(&tested, matches!(method, Method::Forest(_))));
+        let (tested, change) =
+            changes.transpose()?.map_or((tested, None), |(changes, how)| (changes, Some(how)));
         let hypothesis = method.hypothesis(&tested)?;
         // One feature has no proportions to vary, and each method names that as the cause.
         if !is_given && tested.table().features().len() > 1 {
@@ -80,16 +94,18 @@ impl Preparation {
             has_own_filter: settings.min_prevalence.is_none(),
             depth,
             min_prevalence,
-            rare_features: guarded.table().features_not_in(tested.table()),
+            rare_features,
             shallow_samples,
-            emptied_samples: guarded.table().samples_not_in(tested.table()),
+            emptied_samples,
+            change,
+            filtered_samples,
             study: tested,
         })
     }
 
     /// The number of samples in which a feature had to be present.
     pub fn least_occurrences(&self) -> usize {
-        self.min_prevalence.of(self.study.table().samples().len() + self.emptied_samples.len())
+        self.min_prevalence.of(self.filtered_samples)
     }
 
     /// The features that the omnibus test takes log-ratios of, chosen without the outcome, if there are at least two

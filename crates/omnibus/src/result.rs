@@ -1,3 +1,4 @@
+use ratiomics_distance::PermanovaTable;
 use ratiomics_permute::PValue;
 use ratiomics_rftest::RfTestResult;
 use ratiomics_score::ScoreResult;
@@ -30,6 +31,11 @@ impl MethodResult {
             Self::Distance(result) => result.null.p_value(0),
             Self::Score(result) => result.p_value,
         }
+    }
+
+    /// For PERMANOVA, the analysis of variance.
+    pub fn table(&self) -> Option<PermanovaTable> {
+        if let Self::Distance(result) = self { result.table } else { None }
     }
 
     /// The method's familiar statistic.

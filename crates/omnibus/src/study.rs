@@ -1,11 +1,11 @@
 use std::borrow::Cow;
 
 use ratiomics_core::{CountTable, Covariates, DataError, Groups, Matrix, Outcome, Partition};
-use ratiomics_dataset::{Dataset, DatasetError, Roles};
+use ratiomics_model::Term;
 use ratiomics_permute::{NullHypothesis, PermuteError, Terms};
 use ratiomics_phylo::{Tree, TreeError};
 
-use crate::AnalysisError;
+use crate::{AnalysisError, survival};
 
 /// A table with everything known about its samples that a test must take into account.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,6 +15,10 @@ pub struct Study {
     strata: Option<Partition>,
     subjects: Option<Partition>,
     covariates: Option<Covariates>,
+    /// The variables whose interaction is tested. The outcome then only describes the samples.
+    interaction: Option<Covariates>,
+    /// If the outcome is a survival time, whether it ended in the event.
+    events: Option<Vec<bool>>,
     tree: Option<Tree>,
     /// What each sample holds of features that are not in the table.
     unlisted: Vec<f64>,
@@ -35,34 +39,11 @@ impl Study {
             strata: None,
             subjects: None,
             covariates: None,
+            interaction: None,
+            events: None,
             tree: None,
             unlisted,
         })
-    }
-
-    /// The study in which the columns of a data set have these `roles`. Every sample must have a value
-    /// in each: see [`Dataset::complete_in`].
-    pub fn from_dataset(dataset: &Dataset, roles: &Roles) -> Result<Self, AnalysisError> {
-        let metadata = dataset.require_metadata()?;
-        let partition = |columns: &[String]| {
-            (!columns.is_empty()).then(|| metadata.partition(columns)).transpose()
-        };
-        let (strata, subjects) = (partition(&roles.strata)?, partition(roles.subject.as_slice())?);
-        let outcome = metadata.outcome(&roles.outcome, roles.outcome_type)?;
-        let covariate = |name: &String| {
-            Ok((name.clone(), metadata.covariate(name, subjects.as_ref())?.variable))
-        };
-        let covariates = roles.covariates.iter().map(covariate);
-        let covariates = covariates.collect::<Result<Vec<_>, DatasetError>>()?;
-        let covariates =
-            (!covariates.is_empty()).then(|| Covariates::new(covariates)).transpose()?;
-
-        let study =
-            Self::new(dataset.table.clone(), outcome)?.with_depths(&dataset.totals.depths)?;
-        let study =
-            study.with_strata(strata)?.with_subjects(subjects)?.with_covariates(covariates)?;
-        let tree = dataset.tree.as_ref().map(|tree| tree.pruned(dataset.table.features()));
-        Ok(Self { tree: tree.transpose()?, ..study })
     }
 
     /// Gives each sample's total with the rare features that were already left out of the table.
@@ -96,6 +77,26 @@ impl Study {
             covariates.as_ref().map_or(samples, Covariates::sample_count),
         )?;
         Ok(Self { covariates, ..self })
+    }
+
+    /// Tests the interaction of these `variables` in place of the outcome. Their main effects belong
+    /// among the covariates.
+    pub fn with_interaction(self, variables: Covariates) -> Result<Self, DataError> {
+        DataError::check_shape(
+            "values of each variable",
+            self.unlisted.len(),
+            variables.sample_count(),
+        )?;
+        Ok(Self { interaction: Some(variables), ..self })
+    }
+
+    /// Makes a continuous outcome a survival time, which ended in the event or else was censored.
+    pub fn with_events(self, events: Vec<bool>) -> Result<Self, AnalysisError> {
+        DataError::check_shape("events", self.unlisted.len(), events.len())?;
+        match self.outcome.groups() {
+            Some(_) => Err(AnalysisError::NeedsTimes),
+            None => Ok(Self { events: Some(events), ..self }),
+        }
     }
 
     /// Adds a rooted tree, which must hold every feature and may hold more.
@@ -139,10 +140,36 @@ impl Study {
         self.tree.as_ref()
     }
 
+    /// The variables whose interaction is tested, if one is.
+    pub fn interaction(&self) -> Option<&Covariates> {
+        self.interaction.as_ref()
+    }
+
+    /// For a survival outcome, whether each time ended in the event.
+    pub fn events(&self) -> Option<&[bool]> {
+        self.events.as_deref()
+    }
+
     /// How to draw null outcomes for this study, with any numeric covariates as `terms`.
     pub fn hypothesis(&self, terms: Terms) -> Result<NullHypothesis, PermuteError> {
-        let (outcome, strata, subjects) = (&self.outcome, self.strata(), self.subjects());
-        match &self.covariates {
+        let (covariates, strata, subjects) = (self.covariates(), self.strata(), self.subjects());
+        if let Some(variables) = &self.interaction {
+            let term = Term::product(variables.iter())?;
+            return NullHypothesis::of_term(
+                &self.outcome,
+                &term,
+                covariates,
+                strata,
+                subjects,
+                terms,
+            );
+        }
+        let residuals = self.events().map(|events| {
+            survival::residuals(self.outcome.variable(), events, covariates, strata, subjects)
+        });
+        let residuals = residuals.transpose()?;
+        let outcome = residuals.as_ref().unwrap_or(&self.outcome);
+        match covariates {
             Some(covariates) => {
                 NullHypothesis::adjusted(outcome, covariates, strata, subjects, terms)
             }
@@ -150,20 +177,14 @@ impl Study {
         }
     }
 
-    /// The hypothesis with linear covariates, or without them where the outcome has too many groups
-    /// to be fitted on them.
-    pub(crate) fn linear_hypothesis(&self) -> Result<NullHypothesis, PermuteError> {
-        match self.hypothesis(Terms::Linear) {
-            Err(PermuteError::TooManyGroups(_)) => {
-                NullHypothesis::new(&self.outcome, self.strata(), self.subjects())
-            }
-            other => other,
-        }
-    }
-
     /// The groups, which `who` cannot do without.
     pub(crate) fn groups(&self, who: &'static str) -> Result<Groups, AnalysisError> {
-        self.outcome.groups().ok_or(AnalysisError::NeedsGroups(who))
+        let refusal = if self.events.is_some() {
+            AnalysisError::NoSurvival
+        } else {
+            AnalysisError::NeedsGroups
+        };
+        self.outcome.groups().ok_or(refusal(who))
     }
 
     /// The study of the given samples.
@@ -204,6 +225,10 @@ impl Study {
             strata: select(&self.strata),
             subjects: select(&self.subjects),
             covariates: self.covariates.as_ref().map(|covariates| covariates.select(samples)),
+            interaction: self.interaction.as_ref().map(|variables| variables.select(samples)),
+            events: self
+                .events()
+                .map(|events| samples.iter().map(|&sample| events[sample]).collect()),
             tree: self.tree.clone(),
             unlisted: samples.iter().map(|&sample| self.unlisted[sample]).collect(),
         })

@@ -91,7 +91,9 @@ fn r_squared_within_strata_is_the_marginal_one() {
     let r_squared = |study: &Study| {
         let permanova = Method::Distance(DistanceTest::Permanova, Distance::Aitchison);
         match run(study, &permanova, &settings(19, Seed::DEFAULT)).unwrap().finding {
-            MethodResult::Distance(result) => [result.r_squared.unwrap(), result.null.observed(0)],
+            MethodResult::Distance(result) => {
+                [result.table.unwrap().r_squared(), result.null.observed(0)]
+            }
             _ => panic!("another method ran"),
         }
     };
@@ -109,7 +111,7 @@ fn neither_signature_nor_clades_mark_the_strata() {
     let study = study.with_strata(Some(sites)).unwrap();
     let analysis = run(&study, &Method::default(), &settings(19, Seed::DEFAULT)).unwrap();
     let MethodResult::Omnibus(result) = analysis.finding else { panic!("another method ran") };
-    assert_eq!(result.forest.clades[0].tips, ["f12"]);
+    assert_eq!(result.forest.unwrap().clades[0].tips, ["f12"]);
     let signature = result.selenergy.unwrap().signature;
     assert!(signature.ratios().all(|(above, below, _)| above == "f12" || below == "f12"));
 }

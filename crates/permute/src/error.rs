@@ -35,16 +35,13 @@ pub enum PermuteError {
     InvalidWeights(Vec<f64>),
     #[error("a p-value or level must be between 0 and 1, but is {0}")]
     NotAProbability(f64),
+    #[error("the outcome varies within a subject, so it cannot be drawn for whole subjects")]
+    VariesWithinSubject,
     #[error(
-        "covariates can be adjusted for with two groups, but there are {0}; \
-         compare the groups in pairs, or use PERMANOVA"
+        "this test is not linear in the data, so it could mistake the other terms for this one; use the \
+         omnibus test, PERMANOVA or MiRKAT"
     )]
-    TooManyGroups(usize),
-    #[error(
-        "{0} varies within a subject, and covariates can be adjusted for only if they and the outcome \
-         are constant within each; test each visit by itself, or keep one sample of each subject"
-    )]
-    VariesWithinSubject(String),
+    NeedsLinear,
     #[error(
         "the covariates need {columns} columns, too many for {units} independent samples; \
          leave some out, or merge their levels"

@@ -1,7 +1,6 @@
 //! The design for a statistic that adjusts for the covariates itself.
 
 use ratiomics_core::{Covariates, Outcome, Partition, Variable};
-use ratiomics_model::ModelMatrix;
 
 use crate::{Exchangeable, NullModel, PermuteError, Terms};
 
@@ -15,13 +14,7 @@ impl Exchangeable {
     ) -> Result<Self, PermuteError> {
         let (variable, samples) = (outcome.variable(), outcome.variable().sample_count());
         // Covariates that the outcome cannot be fitted on cannot be adjusted for here either.
-        match NullModel::fit(outcome, covariates, strata, subjects, Terms::Linear) {
-            Err(PermuteError::TooManyGroups(_)) => {
-                let whole = Partition::whole(samples);
-                ModelMatrix::of_covariates(covariates, strata.unwrap_or(&whole), 1)?;
-            }
-            other => drop(other?),
-        }
+        NullModel::fit(outcome, covariates, strata, subjects, Terms::Linear)?;
         let variables = covariates.iter().map(|(_, covariate)| covariate).chain([variable]);
         let columns = Vec::from_iter(variables.map(Variable::partition));
         let row = |sample| Vec::from_iter(columns.iter().map(|column| column.codes()[sample]));

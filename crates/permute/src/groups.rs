@@ -29,6 +29,9 @@ impl NullHypothesis {
     /// The samples on which a statistic of groups is prepared. Unless the outcome varies within
     /// subjects, that is the whole study.
     pub fn subsets(&self) -> Result<Vec<Subset>, PermuteError> {
+        if self.is_for_linear_statistics() {
+            return Err(PermuteError::NeedsLinear);
+        }
         let groups = self.groups().ok_or(PermuteError::NeedsGroups)?;
         if let Some(flips) = self.flips() {
             return flips.subsets(groups.factor());

@@ -2,9 +2,13 @@ use ratiomics_core::{
     Covariates, DataError, Design, Groups, Matrix, Outcome, Partition, Relabelling, Seed,
     Statistic, Variable,
 };
+use ratiomics_model::{ModelMatrix, Term};
 
 use crate::blocked::Blocked;
-use crate::{Exchangeable, NullModel, PermutationTest, PermuteError, SubjectCounts, Terms};
+use crate::flips::Flips;
+use crate::{
+    Draw, Exchangeable, NullModel, NullOutcome, PermutationTest, PermuteError, SubjectCounts, Terms,
+};
 
 /// "The outcome is not associated with the data": how to draw outcomes under that hypothesis, and
 /// what a statistic is given for each.
@@ -24,39 +28,8 @@ pub(crate) enum Scheme {
     Refitted(NullModel),
     /// The statistic gets the drawn groups or the shuffled residuals.
     Unrefitted(NullModel),
-}
-
-/// What a statistic of null outcomes is given for one permutation.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Draw {
-    /// The outcome of every sample.
-    pub outcome: NullOutcome,
-    /// The stream of this permutation, for statistics that are random.
-    pub seed: Seed,
-    /// Whether every sample has its own outcome.
-    pub is_observed: bool,
-}
-
-/// The outcome of every sample under one permutation.
-#[derive(Clone, Debug, PartialEq)]
-pub enum NullOutcome {
-    /// Groups.
-    Groups(Partition),
-    /// An indicator of each observed group, centred within [`NullHypothesis::blocks`].
-    Indicators(Vec<Vec<f64>>),
-    /// Numbers.
-    Numbers(Vec<f64>),
-}
-
-impl NullOutcome {
-    /// Its columns in a linear model that has an intercept.
-    pub fn columns(self) -> Vec<Vec<f64>> {
-        match self {
-            Self::Groups(groups) => groups.indicators(),
-            Self::Indicators(mut columns) => columns.split_off(1),
-            Self::Numbers(values) => vec![values],
-        }
-    }
+    /// The statistic gets [`NullOutcome::Columns`].
+    Flips(Flips),
 }
 
 impl NullHypothesis {
@@ -82,7 +55,8 @@ impl NullHypothesis {
         Self::new(outcome, None, None)
     }
 
-    /// The hypothesis given the covariates. Its null outcomes come from a [`NullModel`].
+    /// The hypothesis given the covariates. Its null outcomes come from a [`NullModel`], or where the
+    /// outcome varies within subjects, from [`NullHypothesis::of_term`].
     pub fn adjusted(
         outcome: &Outcome,
         covariates: &Covariates,
@@ -90,8 +64,46 @@ impl NullHypothesis {
         subjects: Option<&Partition>,
         terms: Terms,
     ) -> Result<Self, PermuteError> {
-        let model = NullModel::fit(outcome, covariates, strata, subjects, terms)?;
+        let model = match (NullModel::fit(outcome, covariates, strata, subjects, terms), subjects) {
+            (Err(PermuteError::VariesWithinSubject), Some(units)) => {
+                let within = Self::new(outcome, strata, subjects)?;
+                // Comparisons within subjects are already free of whatever is constant in them.
+                let is_constant = |(_, covariate): (_, &Variable)| {
+                    covariate.partition().is_constant_within(units)
+                };
+                if within.subjects().constant == 0 && covariates.iter().all(is_constant) {
+                    return Ok(within);
+                }
+                let term = Term::new("outcome", outcome.variable());
+                return Self::of_term(outcome, &term, Some(covariates), strata, subjects, terms);
+            }
+            (model, _) => model?,
+        };
         Ok(Self { outcome: outcome.clone(), scheme: Scheme::Refitted(model) })
+    }
+
+    /// The hypothesis that a `term` of the `outcome`, such as an interaction, adds nothing to the covariates.
+    ///
+    /// It flips the signs of the term's residuals, for whole subjects where there are any. That allows
+    /// for unequal dispersion, but is valid only for statistics that are linear in the data.
+    pub fn of_term(
+        outcome: &Outcome,
+        term: &Term,
+        covariates: Option<&Covariates>,
+        strata: Option<&Partition>,
+        subjects: Option<&Partition>,
+        terms: Terms,
+    ) -> Result<Self, PermuteError> {
+        let samples = outcome.variable().sample_count();
+        let (whole, each) = (Partition::whole(samples), Partition::new(0..samples));
+        let flips = Flips::new(
+            term,
+            covariates,
+            strata.unwrap_or(&whole),
+            subjects.unwrap_or(&each),
+            terms,
+        )?;
+        Ok(Self { outcome: outcome.clone(), scheme: Scheme::Flips(flips) })
     }
 
     /// The hypothesis that `design` permutes these `groups`, which it must have been made from.
@@ -138,21 +150,28 @@ impl NullHypothesis {
                     NullOutcome::Numbers(permutation.apply(values).collect())
                 }
             },
-            Scheme::Blocked(blocked) => match <[_; 1]>::try_from(blocked.columns(permutation)) {
-                Ok([numbers]) => NullOutcome::Numbers(numbers),
-                Err(indicators) => NullOutcome::Indicators(indicators),
+            Scheme::Blocked(blocked) => NullOutcome::of_columns(blocked.columns(permutation)),
+            Scheme::Refitted(model) => {
+                NullOutcome::of_columns(model.refitted_residuals(permutation))
+            }
+            Scheme::Unrefitted(model) => match self.outcome.variable() {
+                Variable::Categorical(factor) => {
+                    NullOutcome::Groups(factor.partition().permuted(&permutation.sources))
+                }
+                Variable::Continuous(_) => NullOutcome::Numbers(model.drawn(permutation)),
             },
-            Scheme::Refitted(model) => NullOutcome::Numbers(model.refitted_residuals(permutation)),
-            Scheme::Unrefitted(model) if model.is_binary() => NullOutcome::Groups(Partition::new(
-                model.drawn(permutation).iter().map(|&group| group > 0.0),
-            )),
-            Scheme::Unrefitted(model) => NullOutcome::Numbers(model.drawn(permutation)),
+            Scheme::Flips(flips) => NullOutcome::Columns(flips.columns(permutation)),
         }
     }
 
     /// The number of samples.
     pub fn sample_count(&self) -> usize {
         self.outcome.variable().sample_count()
+    }
+
+    /// The outcome as it was given.
+    pub fn outcome(&self) -> &Outcome {
+        &self.outcome
     }
 
     /// The groups, if the outcome is categorical.
@@ -168,8 +187,32 @@ impl NullHypothesis {
     /// The fit on the covariates, if there are any.
     pub fn model(&self) -> Option<&NullModel> {
         match &self.scheme {
-            Scheme::Exchangeable(_) | Scheme::Blocked(_) => None,
+            Scheme::Exchangeable(_) | Scheme::Blocked(_) | Scheme::Flips(_) => None,
             Scheme::Refitted(model) | Scheme::Unrefitted(model) => Some(model),
+        }
+    }
+
+    /// Whether only statistics that are linear in the data may use it, such as those of distances and kernels.
+    ///
+    /// A forest is not. Where a covariate has been regressed out of a sparse table, its zeros still give it away.
+    pub fn is_for_linear_statistics(&self) -> bool {
+        matches!(self.scheme, Scheme::Flips(_))
+    }
+
+    /// The degree of the polynomial in each numeric covariate, if it models any covariates.
+    pub fn degree(&self) -> Option<usize> {
+        match &self.scheme {
+            Scheme::Flips(flips) => Some(flips.degree),
+            _ => self.model().map(NullModel::degree),
+        }
+    }
+
+    /// The model of the samples that every null outcome is a least-squares residual of, if there is one.
+    pub fn nuisance(&self) -> Option<&ModelMatrix<'static>> {
+        match &self.scheme {
+            Scheme::Flips(flips) => Some(&flips.nuisance),
+            Scheme::Refitted(model) => model.of_samples.as_ref(),
+            _ => None,
         }
     }
 
@@ -181,6 +224,7 @@ impl NullHypothesis {
                 design.subjects().unwrap_or(constant(self.sample_count()))
             }
             Scheme::Refitted(model) | Scheme::Unrefitted(model) => constant(model.unit_count()),
+            Scheme::Flips(flips) => flips.subjects,
         }
     }
 
@@ -190,12 +234,16 @@ impl NullHypothesis {
             Scheme::Exchangeable(_) => Partition::whole(self.sample_count()),
             Scheme::Blocked(blocked) => blocked.blocks.clone(),
             Scheme::Refitted(model) | Scheme::Unrefitted(model) => model.sample_strata.clone(),
+            Scheme::Flips(flips) => flips.nuisance.strata().clone(),
         }
     }
 
     /// Takes what the covariates and the blocks explain out of each column. The means stay.
     pub fn adjust(&self, values: Matrix) -> Result<Matrix, DataError> {
         DataError::check_shape("samples", self.sample_count(), values.row_count())?;
+        if let Scheme::Flips(flips) = &self.scheme {
+            return Ok(flips.nuisance.adjusted(&values));
+        }
         let values = self.model().map(|model| model.adjust(&values)).unwrap_or(Ok(values))?;
         Ok(self.blocks().align(values))
     }
@@ -204,6 +252,7 @@ impl NullHypothesis {
         match &self.scheme {
             Scheme::Exchangeable(design) | Scheme::Blocked(Blocked { design, .. }) => design,
             Scheme::Refitted(model) | Scheme::Unrefitted(model) => model,
+            Scheme::Flips(flips) => flips,
         }
     }
 }

@@ -51,12 +51,9 @@ fn refuses_what_has_no_valid_null() {
         error("abbaabba", &[rising(0.0)], None),
         ModelError::ConstantCovariate("z0".into()).into()
     );
-    assert_eq!(error("aabbccaa", &[rising(1.0)], None), TooManyGroups(3));
+    assert_eq!(error("aabbccaa", &[labels("xxyyzzxx")], None), Separation);
     assert!(matches!(error("abbaabba", &[labels("stuvwxyz")], None), TooManyCovariates { .. }));
-    assert_eq!(
-        error("aabbaabb", &[rising(1.0)], Some("11223344")),
-        VariesWithinSubject("covariate \"z0\"".into())
-    );
+    assert_eq!(error("abbaabba", &[rising(1.0)], Some("11223344")), VariesWithinSubject);
 }
 
 #[test]
@@ -65,7 +62,7 @@ fn a_level_with_one_outcome_keeps_it() {
     for seed in (0..50).map(Seed::new) {
         let permutation = Relabelling { sources: model.draw(&mut seed.generator()), seed };
         assert_eq!(model.drawn(&permutation)[..4], [0.0; 4]);
-        assert_all_close(&model.refitted_residuals(&permutation)[..4], &[0.0; 4], 1e-6);
+        assert_all_close(&model.refitted_residuals(&permutation)[0][..4], &[0.0; 4], 1e-6);
     }
 }
 
@@ -103,7 +100,7 @@ proptest! {
         prop_assert!(drawn.chunks(2).all(|subject| subject[0] == subject[1]));
         assert_all_close(&strata.sums(drawn), &strata.sums(observed), 1e-10);
 
-        let residuals = model.refitted_residuals(&permutation);
+        let residuals = model.refitted_residuals(&permutation).remove(0);
         assert_close(summary::standard_deviation(&residuals), 1.0, 1e-12);
         assert_close(summary::dot(&residuals, &z), 0.0, 1e-6);
         assert_all_close(&strata.sums(residuals), &[0.0; 3], 1e-6);

@@ -3,6 +3,7 @@
 use ratiomics_core::{CountTable, DataError, Excess, Factor, Matrix, Memory, pairs};
 use rayon::prelude::*;
 
+use crate::covariates::{check_covariates, mean_model};
 use crate::error::check_cancelled;
 use crate::estimate::estimate_watched;
 use crate::features::members_by_name;
@@ -22,7 +23,7 @@ pub struct Analysis<'a> {
     pub scale: Scale,
     /// The group of each sample, if there are groups to compare.
     pub groups: Option<&'a Factor>,
-    /// The subjects, the seed and the progress.
+    /// The subjects, the covariates, the seed and the progress.
     pub permutations: Permutations<'a>,
     /// The memory that it may take.
     pub memory: Memory,
@@ -79,6 +80,7 @@ impl Analysis<'_> {
         if let Some(subjects) = self.permutations.subjects {
             DataError::check_shape("subject labels", samples, subjects.sample_count())?;
         }
+        check_covariates(self.permutations.covariates, samples)?;
         let Some(labels) = self.groups else {
             self.check_memory(table.shape(), 1)?;
             let whole = self.network(table, None, (0..samples).collect())?;
@@ -121,12 +123,23 @@ impl Analysis<'_> {
         samples: Vec<usize>,
     ) -> Result<Network, ProportionError> {
         let subjects = self.permutations.subjects.map(|subjects| subjects.select(&samples));
-        let permutations = Permutations { subjects: subjects.as_ref(), ..self.permutations };
+        let covariates = self.permutations.covariates.map(|covariates| covariates.select(&samples));
+        let means = mean_model(self.permutations.covariates, &samples)?;
+        let permutations = Permutations {
+            subjects: subjects.as_ref(),
+            covariates: covariates.as_ref(),
+            ..self.permutations
+        };
         let analyse = || {
             check_cancelled(permutations.progress, 0)?;
             let table = table.select_samples(&samples)?;
-            let estimate =
-                estimate_watched(&table, &self.estimator, self.scale, permutations.progress)?;
+            let estimate = estimate_watched(
+                &table,
+                &self.estimator,
+                self.scale,
+                &means,
+                permutations.progress,
+            )?;
             estimate.covariance.on(self.scale)?;
             let pairs = estimate.evidence.pairs_with(self.scale, &permutations)?;
             Ok((estimate, pairs))

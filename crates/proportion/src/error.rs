@@ -12,6 +12,14 @@ pub enum ProportionError {
          but there are {0}; lower the minimum prevalence"
     )]
     TooFewFeatures(usize),
+    #[error(
+        "the covariates and strata need {columns} columns, too many for {samples} samples; leave some out, or merge their levels"
+    )]
+    TooManyCovariates { columns: usize, samples: usize },
+    #[error(
+        "a graphical lasso cannot adjust for covariates or strata; use the default estimator and shrinkage"
+    )]
+    LassoWithCovariates,
     #[error(transparent)]
     TooLarge(#[from] ratiomics_core::TooLarge),
     #[error(

@@ -1,4 +1,5 @@
-use ratiomics_core::{CountTable, Progress, Silent};
+use ratiomics_core::{CountTable, Partition, Progress, Silent};
+use ratiomics_permute::model::ModelMatrix;
 use ratiomics_transform::{Composition, Prior, TransformError, ZeroReplacement};
 
 use crate::features::check_table;
@@ -43,27 +44,43 @@ pub fn estimate(
     estimator: &Estimator,
     scale: Scale,
 ) -> Result<Estimate, ProportionError> {
-    estimate_watched(table, estimator, scale, &Silent)
+    estimate_watched(
+        table,
+        estimator,
+        scale,
+        &ModelMatrix::new(&Partition::whole(table.samples().len())),
+        &Silent,
+    )
 }
 
 pub(crate) fn estimate_watched(
     table: &CountTable,
     estimator: &Estimator,
     scale: Scale,
+    means: &ModelMatrix,
     progress: &dyn Progress,
 ) -> Result<Estimate, ProportionError> {
+    if means.rank() > 1
+        && matches!(
+            estimator,
+            Estimator::JointMode(_) | Estimator::Model(Shrinkage::GraphicalLasso(_))
+        )
+    {
+        return Err(ProportionError::LassoWithCovariates);
+    }
     let (covariance, model, evidence) = match *estimator {
-        Estimator::Model(shrinkage) => fit_variational(table, shrinkage, scale, progress)?,
+        Estimator::Model(shrinkage) => fit_variational(table, shrinkage, scale, means, progress)?,
         Estimator::JointMode(choice) => {
             let (covariance, model) = fit_modes(table, choice, scale, progress)?;
-            (covariance, model, fit_variational(table, Shrinkage::None, scale, progress)?.2)
+            (covariance, model, fit_variational(table, Shrinkage::None, scale, means, progress)?.2)
         }
         Estimator::Empirical => {
             let evidence = UnshrunkEstimate::new(
                 table,
                 &replace_zeros(table)?.clr(),
                 vec![0.0; table.features().len()],
-            )?;
+            )?
+            .adjusted(means)?;
             return Ok(Estimate {
                 covariance: Covariance { clr: evidence.observed.clone() },
                 evidence,

@@ -4,6 +4,7 @@ mod analysis;
 mod basis;
 mod bias;
 mod covariance;
+mod covariates;
 mod discovery;
 mod empirical_bayes;
 mod error;

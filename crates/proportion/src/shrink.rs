@@ -1,4 +1,4 @@
-//! From the evidence to a positive definite covariance.
+//! From the unshrunk estimate to a positive definite covariance.
 
 use faer::Side;
 use ratiomics_core::{Matrix, pairs, summary};
@@ -26,8 +26,9 @@ impl UnshrunkEstimate {
 
     /// The same, with each correlation of the [`sparse_basis`] replaced by its posterior mean.
     pub(crate) fn shrunk(&self) -> Result<Covariance, ProportionError> {
-        let (size, degrees_of_freedom) = (self.feature_count(), self.sample_count() as f64 - 3.0);
-        let mut basis = sparse_basis(&self.observed, self.sample_count());
+        let (size, degrees_of_freedom) =
+            (self.feature_count(), self.effective_samples as f64 - 3.0);
+        let mut basis = sparse_basis(&self.observed, self.effective_samples);
         // The basis is itself uncertain by about this much, which matters for a constant feature.
         let blur = summary::mean(&symmetric::diagonal(&self.observed)) / size as f64;
         let signals = Vec::from_iter((0..size).map(|j| (basis[(j, j)] - self.noise[j]).max(0.0)));

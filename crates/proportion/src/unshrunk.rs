@@ -1,6 +1,7 @@
 //! What the samples say of each pair before any shrinkage: the ground for intervals and tests.
 
 use ratiomics_core::{CountTable, Matrix, Partition, pairs, summary};
+use ratiomics_permute::model::ModelMatrix;
 use ratiomics_transform::Composition;
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
@@ -20,6 +21,8 @@ pub struct UnshrunkEstimate {
     /// By feature, the variance of the noise in its logarithm.
     pub(crate) noise: Vec<f64>,
     mean_noise: f64,
+    /// The samples, less one for each column of the covariates.
+    pub(crate) effective_samples: usize,
     /// The tests permute this.
     table: CountTable,
 }
@@ -34,7 +37,7 @@ pub struct Pair {
     /// The 95% confidence interval of ρ.
     pub interval: (f64, f64),
     /// From [`Permutations::test_pairs`]: are the pair's centred log-ratios correlated as those of
-    /// independent features would be? ρ = 0 is no such null. Three features have no test.
+    /// independent features would be? Even those do not have ρ = 0. Three features have no test.
     pub p_value: Option<f64>,
     /// The p-value after Benjamini–Hochberg adjustment over all pairs.
     pub q_value: Option<f64>,
@@ -64,12 +67,25 @@ impl UnshrunkEstimate {
         let observed = Covariance { clr: observed };
         observed.on(Scale::Clr)?;
         Ok(Self {
+            effective_samples: values.row_count(),
             values,
             observed: observed.clr,
             mean_noise: summary::mean(&noise),
             noise,
             table: table.clone(),
         })
+    }
+
+    /// Takes what the `model` explains out of the log-ratios. The noise is independent of it, and stays.
+    pub(crate) fn adjusted(self, model: &ModelMatrix) -> Result<Self, ProportionError> {
+        if model.rank() == 1 {
+            return Ok(self);
+        }
+        let (samples, effective_samples) =
+            (self.sample_count(), self.sample_count() + 1 - model.rank());
+        let scale = ((samples - 1) as f64 / (effective_samples - 1) as f64).sqrt();
+        let residuals = model.adjusted(&self.values).map(|residual| scale * residual);
+        Ok(Self { effective_samples, ..Self::new(&self.table, &residuals, self.noise)? })
     }
 
     /// Takes a composition at face value, as if there were no counting noise.
@@ -185,7 +201,7 @@ impl UnshrunkEstimate {
                 + 2.0 * value * value * (a * a + b * b + 2.0 * c * c);
             let sum = variances[j] + variances[k];
             let standard_error =
-                (tails * variance.max(0.0) / (self.sample_count() as f64 - 2.0)).sqrt() / sum;
+                (tails * variance.max(0.0) / (self.effective_samples as f64 - 2.0)).sqrt() / sum;
             Rho { value, standard_error, noisy: rho(a, b, c), slope: (a + b) / sum }
         };
         Ok(pairs::all(features.len())

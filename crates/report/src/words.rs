@@ -29,10 +29,15 @@ pub fn range(values: &[f64]) -> String {
 }
 
 /// How the outcome was read, and what it holds.
-pub fn outcome(OutcomeSummary { column, kind, groups, values }: &OutcomeSummary) -> String {
+pub fn outcome(OutcomeSummary { column, kind, groups, events, values }: &OutcomeSummary) -> String {
     let groups = Vec::from_iter(groups.iter().map(|(name, size)| format!("{name} ({size})")));
     let held = if groups.is_empty() { range(values) } else { groups.join(", ") };
-    format!("{column}, {kind}: {held}")
+    match events {
+        Some(events) => {
+            format!("{column}, a survival time with {}: {held}", count(*events, "event"))
+        }
+        None => format!("{column}, {kind}: {held}"),
+    }
 }
 
 #[cfg(test)]

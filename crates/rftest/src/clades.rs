@@ -86,7 +86,7 @@ fn describe(
     let slope = |column: &Vec<f64>| summary::dot(&ranks, column) / summary::dot(column, column);
     let (highest_in, trend) = match outcome {
         NullOutcome::Groups(groups) => (highest(groups.means(ranks)), None),
-        // A group that abundances no block with another has no slope.
+        // A group that shares no block with another has no slope.
         NullOutcome::Indicators(columns) => {
             (highest(columns.iter().map(|column| slope(column).max(f64::MIN)).collect()), None)
         }
@@ -97,6 +97,7 @@ fn describe(
         NullOutcome::Numbers(values) => {
             (None, Some(summary::correlation(&ranks, &summary::ranks(values))))
         }
+        NullOutcome::Columns(_) => (None, None),
     };
     let tips = match prepared.tree() {
         None => vec![prepared.names[column].clone()],

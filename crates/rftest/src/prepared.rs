@@ -1,6 +1,6 @@
 use ratiomics_core::{CountTable, Matrix};
 use ratiomics_forest::{Features, ForestError, Response};
-use ratiomics_permute::NullOutcome;
+use ratiomics_permute::{NullOutcome, PermuteError};
 use ratiomics_phylo::Tree;
 use ratiomics_transform::{TransformError, closure};
 
@@ -61,8 +61,8 @@ impl Prepared {
     }
 
     /// What the forest is to predict.
-    pub(crate) fn response(&self, outcome: &NullOutcome) -> Result<Response, ForestError> {
-        match outcome {
+    pub(crate) fn response(&self, outcome: &NullOutcome) -> Result<Response, RfTestError> {
+        let response: Result<_, ForestError> = match outcome {
             NullOutcome::Groups(groups) if self.options.hard_votes => {
                 Ok(Response::classification(groups))
             }
@@ -73,7 +73,9 @@ impl Prepared {
                 Response::multivariate(&Matrix::from_rows(columns)?.transposed())
             }
             NullOutcome::Numbers(values) => Response::regression(values),
-        }
+            NullOutcome::Columns(_) => return Err(PermuteError::NeedsLinear.into()),
+        };
+        Ok(response?)
     }
 }
 

@@ -9,7 +9,7 @@ use ratiomics_transform::TransformError;
 #[allow(missing_docs, reason = "the messages describe each variant and field")]
 pub enum ScoreError {
     #[error(
-        "score tests take two groups or a continuous outcome, but there are {0} groups; compare them in pairs, or use PERMANOVA"
+        "aMiSPU and OMiAT take two groups or a number, but the term has {0} levels; compare the groups in pairs, or use MiRKAT or PERMANOVA"
     )]
     TooManyGroups(usize),
     #[error(transparent)]

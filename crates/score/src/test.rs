@@ -1,4 +1,5 @@
-use ratiomics_core::{Matrix, Statistic, StatisticError, summary};
+use ratiomics_core::{Matrix, Partition, Statistic, StatisticError, summary};
+use ratiomics_permute::model::ModelMatrix;
 use ratiomics_permute::{Draw, NullDistribution, NullHypothesis, PValue, Plan};
 
 use crate::{ScoreError, Scores};
@@ -25,7 +26,8 @@ impl Scores {
         plan: &Plan,
     ) -> Result<ScoreResult, ScoreError> {
         let columns = hypothesis.observed().columns();
-        if columns.len() > 1 {
+        // A kernel's sum over the columns is the same for any coding of the groups. That of other powers is not.
+        if columns.len() > 1 && self.powers().iter().any(|&power| power != 2) {
             return Err(ScoreError::TooManyGroups(columns.len() + 1));
         }
         let null = hypothesis.test_outcomes(ScoreStatistic { scores: self })?.run(plan)?;
@@ -65,18 +67,24 @@ impl Statistic for ScoreStatistic<'_> {
         (): &mut (),
         values: &mut [f64],
     ) -> Result<(), StatisticError> {
-        let mut residuals = Matrix::zeros(batch.len(), self.sample_count());
+        let whole = Partition::whole(self.sample_count());
+        let (mut residuals, mut owners) = (Matrix::zeros(0, self.sample_count()), Vec::new());
         for (row, draw) in batch.iter().enumerate() {
-            if let Some(column) = draw.outcome.clone().columns().first() {
-                residuals.row_mut(row).copy_from_slice(column);
-                summary::standardise(residuals.row_mut(row));
+            for column in ModelMatrix::spanning(&whole, draw.outcome.clone().columns()).columns() {
+                residuals.push_row(column);
+                summary::standardise(residuals.row_mut(owners.len()));
+                owners.push(row);
             }
         }
-        let (sums, powers) = (self.scores.values(&residuals), self.scores.powers());
-        for ((value, sum), &power) in
-            values.iter_mut().zip(sums.values()).zip(powers.iter().cycle())
-        {
-            *value = sum.abs().powf(f64::from(power).recip());
+        values.fill(0.0);
+        for (row, sums) in owners.into_iter().zip(self.scores.values(&residuals).rows()) {
+            values[row * self.width()..]
+                .iter_mut()
+                .zip(sums)
+                .for_each(|(value, sum)| *value += sum);
+        }
+        for (value, &power) in values.iter_mut().zip(self.scores.powers().iter().cycle()) {
+            *value = value.abs().powf(f64::from(power).recip());
         }
         Ok(())
     }

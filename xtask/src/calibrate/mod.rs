@@ -6,6 +6,8 @@ mod real_designs;
 mod real_networks;
 mod real_pairs;
 mod simulated;
+mod term_designs;
+mod terms;
 
 use anyhow::Result;
 
@@ -21,5 +23,6 @@ pub fn run(args: &Args) -> Result<()> {
     )?;
     simulated::run(args)?;
     real::run(args)?;
+    terms::run(args)?;
     real_networks::run(args)
 }

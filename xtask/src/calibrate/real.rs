@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use ratiomics_core::Seed;
-use ratiomics_omnibus::{Method, Settings, rejects_each};
+use ratiomics_omnibus::{Method, Settings, Study, rejects_each};
 use ratiomics_permute::Plan;
 use ratiomics_phylo::{Node, Tree};
 use rayon::prelude::*;
@@ -14,7 +14,7 @@ use super::real_designs::{Declared, Layout, Source, Values};
 use crate::data;
 
 /// The power is measured on this many times fewer data sets.
-const FEWER_FOR_POWER: u64 = 10;
+pub const FEWER_FOR_POWER: u64 = 10;
 
 const OF_SAMPLES: [(&str, Layout); 4] = [
     ("shallow-profile", Layout::Shallow(Values::Profile)),
@@ -31,10 +31,7 @@ const OF_SERIES: [(&str, Layout); 5] = [
 ];
 
 pub fn run(args: &Args) -> Result<()> {
-    // With forests of one size, RFtest and the omnibus test grow them once.
-    let smaller = |(name, method): (_, Method)| (name, method.with_trees(args.omnibus_trees));
-    let (names, methods): (Vec<_>, Vec<_>) = data::methods().into_iter().map(smaller).unzip();
-    let mut header = Some(String::from_iter(names.iter().map(|name| format!("{name:>10}"))));
+    let mut rates = Rates::new(args);
     for (study, folder) in data::real_studies(args.data.as_deref()) {
         let layouts = if study == "feeding" { &OF_SERIES[..] } else { &OF_SAMPLES };
         for &(design, layout) in layouts {
@@ -42,40 +39,70 @@ pub fn run(args: &Args) -> Result<()> {
             if !args.wants(&name) {
                 continue;
             }
-            if let Some(header) = header.take() {
-                say!("{:<44}{header}", "")?;
-            }
-            let row =
-                Row { source: load(&folder, study == "feeding")?, layout, methods: &methods, args };
-            let seed = Seed::DEFAULT.purpose(&name);
-            say!("{name:<44}{}", row.rates(false, args.replicates, seed)?)?;
-            let sets = args.replicates.div_ceil(FEWER_FOR_POWER);
-            say!("{:<44}{}", "  power", row.rates(true, sets, seed.purpose("power"))?)?;
+            let source = load(&folder, study == "feeding")?;
+            rates.report(&name, |_, has_effect, seed| layout.draw(&source, has_effect, seed))?;
         }
     }
     Ok(())
 }
 
-struct Row<'a> {
-    source: Source,
-    layout: Layout,
-    methods: &'a [Method],
+/// A table with a column for each method.
+pub struct Rates<'a> {
+    /// Until it has been printed.
+    header: Option<String>,
+    methods: Vec<Method>,
     args: &'a Args,
 }
 
-impl Row<'_> {
+impl<'a> Rates<'a> {
+    pub fn new(args: &'a Args) -> Self {
+        // With forests of one size, RFtest and the omnibus test grow them once.
+        let smaller = |(name, method): (_, Method)| {
+            (format!("{name:>10}"), method.with_trees(args.omnibus_trees))
+        };
+        let (header, methods) = data::methods().into_iter().map(smaller).unzip();
+        Self { header: Some(header), methods, args }
+    }
+
+    /// Prints the level and the power. `draw` is given a data set's number, and whether it has an effect.
+    pub fn report(
+        &mut self,
+        name: &str,
+        draw: impl Fn(u64, bool, Seed) -> Result<Study> + Sync,
+    ) -> Result<()> {
+        if let Some(header) = self.header.take() {
+            say!("{:<44}{header}", "")?;
+        }
+        let (seed, sets) = (Seed::DEFAULT.purpose(name), self.args.replicates);
+        say!("{name:<44}{}", self.rates(|set, seed| draw(set, false, seed), sets, seed)?)?;
+        let power = self.rates(
+            |set, seed| draw(set, true, seed),
+            sets.div_ceil(FEWER_FOR_POWER),
+            seed.purpose("power"),
+        )?;
+        Ok(say!("{:<44}{power}", "  power")?)
+    }
+
     /// For each method, the proportion rejected of those studies that it takes. A dash
     /// stands for a method that refuses most of them.
-    fn rates(&self, has_effect: bool, sets: u64, seed: Seed) -> Result<String> {
+    fn rates(
+        &self,
+        draw: impl Fn(u64, Seed) -> Result<Study> + Sync,
+        sets: u64,
+        seed: Seed,
+    ) -> Result<String> {
         let decide = |set| {
             let seed = seed.child(set);
             // Chance may put all subjects in one group.
-            let draw = |attempt| {
-                self.layout.draw(&self.source, has_effect, seed.purpose("data").child(attempt))
-            };
+            let draw = |attempt| draw(set, seed.purpose("data").child(attempt));
             let study = (1..5).fold(draw(0), |study, attempt| study.or_else(|_| draw(attempt)))?;
             let plan = Plan { permutations: self.args.permutations, seed, ..Plan::default() };
-            Ok(rejects_each(&study, self.methods, &Settings { plan, ..Settings::default() }, LEVEL))
+            Ok(rejects_each(
+                &study,
+                &self.methods,
+                &Settings { plan, ..Settings::default() },
+                LEVEL,
+            ))
         };
         let decisions = (0..sets).into_par_iter().map(decide).collect::<Result<Vec<_>>>()?;
         let rate = |method: usize| {
@@ -91,7 +118,7 @@ impl Row<'_> {
     }
 }
 
-fn load(folder: &Path, is_series: bool) -> Result<Source> {
+pub fn load(folder: &Path, is_series: bool) -> Result<Source> {
     let dataset = data::load(folder, "table.tsv")?;
     if !is_series {
         return Ok(Source { table: dataset.table, tree: dataset.tree, series: Vec::new() });

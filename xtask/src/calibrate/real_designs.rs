@@ -155,7 +155,9 @@ impl Layout {
                 groups(labels)
             }
         };
-        let table = source.table.select(&samples, &some_features(&source.table, generator))?;
+        let table = source
+            .table
+            .select(&samples, &some_features(&source.table, COMMON_FEATURES, generator))?;
         let table = filter_by_prevalence(&table, Prevalence::ANY)?;
         let batches = (!batches.is_empty()).then_some(batches);
         Ok(Draft { table: table.table, outcome, batches, subjects })
@@ -186,16 +188,17 @@ impl Values {
     }
 }
 
-fn some_features(table: &CountTable, generator: &mut Generator) -> Vec<usize> {
+/// A random set of features that holds about `wanted` common ones.
+pub fn some_features(table: &CountTable, wanted: usize, generator: &mut Generator) -> Vec<usize> {
     let (samples, features) = table.shape();
     let is_common = |&&occurrences: &&usize| occurrences >= Prevalence::TENTH.of(samples);
     let common = table.occurrences().iter().filter(is_common).count();
     let mut chosen = shuffled(features, generator);
-    chosen.truncate(features * COMMON_FEATURES / common.max(1));
+    chosen.truncate(features * wanted / common.max(1));
     chosen
 }
 
-fn shuffled(count: usize, generator: &mut Generator) -> Vec<usize> {
+pub fn shuffled(count: usize, generator: &mut Generator) -> Vec<usize> {
     let mut order = Vec::from_iter(0..count);
     order.shuffle(generator);
     order
@@ -214,7 +217,7 @@ fn doses(outcome: &Variable) -> Vec<f64> {
 }
 
 /// Takes reads from a random set of features, in each sample according to its dose.
-fn deplete(table: &CountTable, doses: &[f64], generator: &mut Generator) -> Result<CountTable> {
+pub fn deplete(table: &CountTable, doses: &[f64], generator: &mut Generator) -> Result<CountTable> {
     let mut counts = table.values().clone();
     let mut affected = shuffled(counts.column_count(), generator);
     affected.truncate((AFFECTED * affected.len() as f64) as usize);

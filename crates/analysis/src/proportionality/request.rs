@@ -47,6 +47,10 @@ pub struct ProportionalityRequest {
     pub by: Option<String>,
     /// The column that names each sample's subject, where some were sampled more than once.
     pub subject: Option<String>,
+    /// The columns whose effects are taken out of the log-ratios.
+    pub covariates: Vec<String>,
+    /// The same for columns of labels, such as sites or batches.
+    pub strata: Vec<String>,
     /// The log-ratios that φ and ρ refer to.
     pub transform: LogRatios,
     /// The denominator of additive log-ratios. By default the most stable of the abundant features.
@@ -73,6 +77,8 @@ impl Default for ProportionalityRequest {
         Self {
             by: None,
             subject: None,
+            covariates: Vec::new(),
+            strata: Vec::new(),
             transform: LogRatios::default(),
             reference: None,
             estimator: EstimatorName::default(),

@@ -39,6 +39,9 @@ pub struct ProportionalityResult {
     /// The number of subjects.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subjects: Option<usize>,
+    /// The covariates and the strata.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub adjusted_for: Vec<String>,
     /// What was left out.
     #[serde(flatten)]
     pub dropped: Dropped,

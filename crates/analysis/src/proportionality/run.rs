@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeSet;
 
-use ratiomics_core::{CountTable, Factor, pairs};
+use ratiomics_core::{CountTable, Covariates, Factor, Variable, pairs};
 use ratiomics_dataset::{Dataset, Needs};
 use ratiomics_proportion::{
     self as proportion, Analysis, Estimator, ModelFit, Networks, Permutations, Scale,
@@ -39,7 +39,14 @@ impl Request for ProportionalityRequest {
 
     fn needs(&self) -> Needs {
         Needs {
-            columns: self.by.iter().chain(&self.subject).cloned().collect(),
+            columns: self
+                .by
+                .iter()
+                .chain(&self.subject)
+                .chain(&self.covariates)
+                .chain(&self.strata)
+                .cloned()
+                .collect(),
             min_prevalence: self.min_prevalence.unwrap_or_else(lowest_default_prevalence),
         }
     }
@@ -52,6 +59,7 @@ impl Request for ProportionalityRequest {
     fn run(&self, data: &Dataset, context: &Context) -> Result<ProportionalityResult, Error> {
         let (data, mut dropped) = usable(self, data)?;
         let (groups, subjects) = (factor(&data, &self.by)?, factor(&data, &self.subject)?);
+        let covariates = self.covariates(&data, subjects.as_ref(), &mut dropped.notes)?;
         let estimator = self.resolved_estimator()?;
         // Rare features have zeros, so nothing was added to a table that has lost some.
         if data.rare_features.is_empty() {
@@ -66,14 +74,20 @@ impl Request for ProportionalityRequest {
         let Filtered { table, samples, .. } = filtered;
         let groups = groups.map(|groups| groups.select(&samples));
         let subjects = subjects.map(|subjects| subjects.partition().select(&samples));
+        let covariates = covariates.map(|covariates| covariates.select(&samples));
 
         let rule = self.reference.as_deref().map_or(Reference::MostStable, Reference::Named);
         let reference =
             (self.transform == LogRatios::Alr).then(|| rule.find(&table)).transpose()?;
         let scale = reference.map_or(Scale::Clr, |reference| Scale::Alr { reference });
         let (&Context { progress, memory }, seed) = (context, self.seed);
-        let permutations =
-            Permutations { subjects: subjects.as_ref(), count: self.permutations, seed, progress };
+        let permutations = Permutations {
+            subjects: subjects.as_ref(),
+            covariates: covariates.as_ref(),
+            count: self.permutations,
+            seed,
+            progress,
+        };
         let Networks { groups, differences } =
             Analysis { estimator, scale, groups: groups.as_ref(), permutations, memory }
                 .run(&table)?;
@@ -96,6 +110,7 @@ impl Request for ProportionalityRequest {
             seed,
             reference: reference.map(|reference| table.features()[reference].clone()),
             subjects: subjects.map(|subjects| subjects.level_count()),
+            adjusted_for: self.adjusted_for(),
             dropped,
             difference_counts: (groups.len() > 1)
                 .then_some(DifferenceCounts { tested: differences.len(), found }),
@@ -108,6 +123,30 @@ impl Request for ProportionalityRequest {
 }
 
 impl ProportionalityRequest {
+    fn adjusted_for(&self) -> Vec<String> {
+        [&self.covariates[..], &self.strata].concat()
+    }
+
+    /// The covariates and the strata, with a note on each that could have been read otherwise.
+    fn covariates(
+        &self,
+        data: &Dataset,
+        subjects: Option<&Factor>,
+        notes: &mut Vec<String>,
+    ) -> Result<Option<Covariates>, Error> {
+        let mut variables = Vec::new();
+        for name in &self.covariates {
+            let covariate =
+                data.require_metadata()?.covariate(name, subjects.map(Factor::partition))?;
+            notes.extend(covariate.note);
+            variables.push((name, covariate.variable));
+        }
+        for name in &self.strata {
+            variables.push((name, Variable::Categorical(data.require_metadata()?.factor(name)?)));
+        }
+        Ok((!variables.is_empty()).then(|| Covariates::new(variables)).transpose()?)
+    }
+
     /// Lays one group's estimate out as matrices, and ranks its pairs.
     fn tabulate(
         &self,
@@ -126,7 +165,11 @@ impl ProportionalityRequest {
             rho: metrics.rho(),
             phi: metrics.phi(),
             variation: metrics.variation(),
-            empirical_rho: (self.in_full && estimate.model.is_some()).then(empirical_rho).flatten(),
+            empirical_rho: (self.in_full
+                && estimate.model.is_some()
+                && self.adjusted_for().is_empty())
+            .then(empirical_rho)
+            .flatten(),
         };
         let with_rho = |(j, k): (usize, usize)| (matrices.rho[(j, k)], (j as u32, k as u32));
         let mut ranking = Vec::from_iter(pairs::all(matrices.features.len()).map(with_rho));

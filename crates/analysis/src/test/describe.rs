@@ -12,12 +12,12 @@ use ratiomics_selenergy::{SelEnergyResult, Signature};
 
 use super::design::{CovariateTerm, Design};
 use super::features::{Clade, LogRatio};
-use super::result::{Component, Null, NullScale, Resolution, TestResult};
+use super::result::{Component, Location, Null, NullScale, Resolution, TestResult};
 
 impl TestResult {
     pub(super) fn add_preparation(&mut self, roles: &Roles, preparation: &Preparation) {
         self.covariates = CovariateTerm::all(preparation);
-        self.design = Some(Design::new(roles, preparation));
+        self.design = Some(Design::new(roles, preparation, self.method));
         if matches!(self.details.method, Method::Distance(_, Distance::Given)) {
             self.features = None;
             return;
@@ -27,6 +27,16 @@ impl TestResult {
         let Preparation { rare_features, shallow_samples, emptied_samples, .. } = preparation;
         self.dropped.add_samples(shallow_samples, "has too few reads to rarefy");
         self.dropped.add_filtered(rare_features, preparation.least_occurrences(), emptied_samples);
+        if let Some(change) = &preparation.change {
+            self.dropped.add_samples(
+                &change.unpaired_samples,
+                "is of a subject that was seen at only one time",
+            );
+            self.dropped.add_features(
+                &change.unlike_features,
+                "differs between the groups both before and after",
+            );
+        }
     }
 
     pub(super) fn add_result(&mut self, result: &MethodResult, outcome: &Variable) {
@@ -49,12 +59,17 @@ impl TestResult {
 
     fn add_omnibus(&mut self, result: &OmnibusResult, outcome: &Variable) {
         self.signal = self.is_significant().then(|| result.strongest());
-        self.components.extend(result.components.iter().map(|one| Component {
-            signal: Some(one.signal),
-            weight: Some(one.weight),
-            null_error:
-                (one.signal == Signal::Predictive).then_some(result.forest.reported.null_error),
-            ..component(&one.name, one.statistic, one.p_value)
+        self.components.extend(result.components.iter().map(|one| {
+            Component {
+                signal: Some(one.signal),
+                weight: Some(one.weight),
+                null_error: result
+                    .forest
+                    .as_ref()
+                    .filter(|_| one.signal == Signal::Predictive)
+                    .map(|forest| forest.reported.null_error),
+                ..component(&one.name, one.statistic, one.p_value)
+            }
         }));
         let first_distance = result.components.iter().find(|one| one.signal == Signal::Dense);
         self.r_squared = first_distance.map(|one| one.statistic);
@@ -63,7 +78,15 @@ impl TestResult {
         if let Some(selenergy) = &result.selenergy {
             self.add_signature(&selenergy.signature);
         }
-        self.add_clades(&result.forest, outcome);
+        if let Some(forest) = &result.forest {
+            self.add_clades(forest, outcome);
+        }
+        // One answer on dispersion is enough, and PERMDISP's is already among the components.
+        let permdisp = result.components.iter().find(|one| one.signal == Signal::Dispersion);
+        self.location = result.location.map(location).map(|own| Location {
+            dispersion_p_value: permdisp.map(|one| one.p_value.get()).or(own.dispersion_p_value),
+            ..own
+        });
     }
 
     fn add_selenergy(&mut self, result: &SelEnergyResult) {
@@ -95,7 +118,9 @@ impl TestResult {
     }
 
     fn add_distance_test(&mut self, result: &DistanceResult, outcome: &Variable) {
-        (self.distance, self.r_squared) = (Some(result.distance), result.r_squared);
+        (self.distance, self.r_squared) =
+            (Some(result.distance), result.table.map(|table| table.r_squared()));
+        self.location = result.location.map(location);
         self.add_dispersions(result.dispersions.as_deref(), outcome);
         self.add_null(
             &result.null,
@@ -146,8 +171,15 @@ impl TestResult {
 
     fn add_clades(&mut self, result: &RfTestResult, outcome: &Variable) {
         let taxonomy = &self.details.features.taxonomy;
-        self.clades =
-            Some(result.clades.iter().map(|clade| Clade::new(clade, outcome, taxonomy)).collect());
+        // A martingale residual is larger where the event came sooner than expected.
+        let trend_of = if self.outcome.events.is_some() { "hazard" } else { "outcome" };
+        self.clades = Some(
+            result
+                .clades
+                .iter()
+                .map(|clade| Clade::new(clade, (outcome, trend_of), taxonomy))
+                .collect(),
+        );
     }
 }
 
@@ -159,6 +191,14 @@ fn component(name: &str, statistic: f64, p_value: PValue) -> Component {
         signal: None,
         weight: None,
         null_error: None,
+    }
+}
+
+fn location(found: ratiomics_omnibus::Location) -> Location {
+    Location {
+        distance: found.distance,
+        p_value: found.p_value.get(),
+        dispersion_p_value: found.dispersion_p_value,
     }
 }
 

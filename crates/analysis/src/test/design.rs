@@ -2,7 +2,8 @@
 
 use ratiomics_core::Variable;
 use ratiomics_dataset::Roles;
-use ratiomics_omnibus::{DepthAction, DepthCheck, Preparation};
+use ratiomics_omnibus::{DepthAction, DepthCheck, MethodName, Preparation};
+use ratiomics_permute::SubjectCounts;
 use serde::{Deserialize, Serialize};
 
 use crate::words::count;
@@ -20,10 +21,14 @@ pub struct Design {
     pub constant_subjects: Option<usize>,
     /// The number of subjects with several outcomes, which are compared within themselves.
     pub varying_subjects: Option<usize>,
+    /// What was permuted, in words.
+    #[serde(default)]
+    pub scheme: String,
 }
 
 impl Design {
-    pub(super) fn new(roles: &Roles, Preparation { study, hypothesis, .. }: &Preparation) -> Self {
+    pub(super) fn new(roles: &Roles, preparation: &Preparation, method: MethodName) -> Self {
+        let Preparation { study, hypothesis, .. } = preparation;
         let subjects = study.subjects().map(|_| hypothesis.subjects());
         Self {
             strata: roles.strata.clone(),
@@ -31,8 +36,42 @@ impl Design {
             subject: roles.subject.clone(),
             constant_subjects: subjects.map(|subjects| subjects.constant),
             varying_subjects: subjects.map(|subjects| subjects.varying),
+            scheme: scheme(preparation, method),
         }
     }
+}
+
+fn scheme(
+    Preparation { study, hypothesis, change, .. }: &Preparation,
+    method: MethodName,
+) -> String {
+    let SubjectCounts { constant, varying } = hypothesis.subjects();
+    let has_subjects = study.subjects().is_some();
+    let units = count(constant, if has_subjects { "whole subject" } else { "sample" });
+    let text = match hypothesis.model() {
+        _ if let Some(change) = change => {
+            format!("the changes {} permuted among {}", change.span, count(constant, "subject"))
+        }
+        _ if hypothesis.is_for_linear_statistics() && !has_subjects => {
+            format!("residual signs flipped for each of {units}")
+        }
+        _ if hypothesis.is_for_linear_statistics() => {
+            format!("residual signs flipped for each of {}", count(constant + varying, "subject"))
+        }
+        Some(_) if method == MethodName::Permanova && hypothesis.nuisance().is_none() => {
+            format!("residuals permuted among {units} (Freedman–Lane)")
+        }
+        Some(_) if hypothesis.groups().is_some() => {
+            format!("groups drawn for {units}, given the other terms")
+        }
+        Some(_) => format!("residuals permuted among {units}"),
+        None if varying == 0 => format!("{units} permuted"),
+        None if constant == 0 => {
+            format!("signs flipped within each of {}", count(varying, "subject"))
+        }
+        None => format!("{units} permuted, and signs flipped within {varying} others"),
+    };
+    text + if study.strata().is_some() { ", within strata" } else { "" }
 }
 
 /// A covariate, and how it entered the model.
@@ -46,7 +85,7 @@ pub struct CovariateTerm {
 
 impl CovariateTerm {
     pub(super) fn all(Preparation { study, hypothesis, .. }: &Preparation) -> Vec<Self> {
-        let degree = hypothesis.model().map_or(1, |model| model.degree());
+        let degree = hypothesis.degree().unwrap_or(1);
         let term = |(name, variable): (&str, &Variable)| Self {
             name: name.into(),
             term: match variable {

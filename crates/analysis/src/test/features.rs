@@ -88,7 +88,7 @@ pub struct Clade {
 impl Clade {
     pub(super) fn new(
         clade: &ratiomics_rftest::Clade,
-        outcome: &Variable,
+        (outcome, trend_of): (&Variable, &str),
         taxonomy: &Taxonomy,
     ) -> Self {
         let (highest_in, group_means) = match (outcome, clade.highest_in) {
@@ -107,8 +107,8 @@ impl Clade {
             mean_abundance: summary::mean(&clade.abundances),
             direction: match &highest_in {
                 Some(group) => format!("highest in {group}"),
-                None if clade.trend > Some(0.0) => "rises with the outcome".into(),
-                None => "falls with the outcome".into(),
+                None if clade.trend > Some(0.0) => format!("rises with the {trend_of}"),
+                None => format!("falls with the {trend_of}"),
             },
             taxon: taxonomy.shared_name(&clade.tips),
             highest_in,

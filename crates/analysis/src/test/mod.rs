@@ -4,17 +4,22 @@ mod auc;
 mod describe;
 mod design;
 mod features;
+mod job;
 mod request;
 mod result;
 mod run;
 mod subgroups;
 mod tables;
+mod terms;
 
 pub use self::auc::Auc;
 pub use self::design::{CovariateTerm, Depth, Design};
 pub use self::features::{Clade, LogRatio};
 pub use self::request::TestRequest;
-pub use self::result::{Comparison, Component, Details, Null, NullScale, Resolution, TestResult};
+pub use self::result::{
+    Comparison, Component, Details, Location, Null, NullScale, Resolution, TestResult,
+};
+pub use self::terms::TermTest;
 pub use ratiomics_omnibus::{Distance, MethodName, Rarefy, Signal};
 pub use ratiomics_rftest::{ErrorRate, Predictors};
 pub use ratiomics_selenergy::Arm;

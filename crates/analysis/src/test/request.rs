@@ -13,7 +13,7 @@ use crate::OptionError;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct TestRequest {
-    /// The outcome, and any covariates, strata and subjects.
+    /// The outcome or the formula, and any covariates, strata and subjects.
     pub roles: Roles,
     /// The test.
     pub method: MethodName,
@@ -106,6 +106,52 @@ impl TestRequest {
     /// Whether the data set's table is a matrix of distances.
     pub fn has_given_distances(&self) -> bool {
         self.distance == Some(Distance::Given)
+    }
+
+    pub(super) fn check_roles(&self) -> Result<(), OptionError> {
+        let Roles { outcome, outcome_type, event, event_label, covariates, formula, .. } =
+            &self.roles;
+        let (has_formula, has_event) = (formula.is_some(), event.is_some());
+        let rules = [
+            (
+                has_formula && !outcome.is_empty(),
+                "outcome",
+                "cannot be given with a formula; make it a term",
+            ),
+            (
+                has_formula && !covariates.is_empty(),
+                "covariates",
+                "cannot be given with a formula; make them terms",
+            ),
+            (
+                has_formula && outcome_type.is_some(),
+                "outcome_type",
+                "does not apply to a formula; declare its columns categorical or numeric",
+            ),
+            (
+                has_formula && has_event,
+                "event",
+                "needs the time as the outcome and the other terms as covariates, not a formula",
+            ),
+            (
+                has_formula && self.pairwise,
+                "pairwise",
+                "needs the groups as the outcome and the other terms as covariates, not a formula",
+            ),
+            (
+                has_formula && self.by.is_some(),
+                "by",
+                "cannot be given with a formula; add an interaction with that column, or keep the samples of one level at a time",
+            ),
+            (
+                has_event && (outcome_type.is_some() || self.pairwise),
+                "event",
+                "makes the outcome a time, which has no other type and no pairs of groups",
+            ),
+            (!has_event && event_label.is_some(), "event_label", "needs the column of the events"),
+        ];
+        let broken = rules.into_iter().find(|&(is_broken, ..)| is_broken);
+        broken.map_or(Ok(()), |(_, option, rule)| Err(OptionError::Invalid { option, rule }))
     }
 
     pub(super) fn has_subgroups(&self) -> bool {

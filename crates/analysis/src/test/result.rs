@@ -10,12 +10,13 @@ use super::auc::Auc;
 use super::design::{CovariateTerm, Depth, Design};
 use super::features::{Clade, LogRatio, present};
 use super::subgroups::label;
+use super::terms::TermTest;
 use crate::{Dropped, Features, Header, Ordination, OutcomeSummary};
 
 /// The answer to a [`TestRequest`](super::TestRequest).
 ///
 /// Its tables are `null`, `dropped`, and as far as they apply `components`, `signature`,
-/// `signature_values`, `clades`, `pcoa`, `taxonomy` and `comparisons`.
+/// `signature_values`, `clades`, `pcoa`, `taxonomy`, `comparisons` and `terms`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct TestResult {
     /// The versions.
@@ -31,9 +32,9 @@ pub struct TestResult {
     pub permutations: usize,
     /// The seed.
     pub seed: Seed,
-    /// The method's familiar statistic. There is none if only subgroups were tested.
+    /// The method's familiar statistic. There is none if only subgroups or terms were tested.
     pub statistic: Option<f64>,
-    /// The p-value. If only subgroups were tested, the smallest of their adjusted ones.
+    /// The p-value. If only subgroups or terms were tested, the smallest of their adjusted ones.
     pub p_value: f64,
     /// How precise it is.
     #[serde(flatten)]
@@ -65,6 +66,9 @@ pub struct TestResult {
     /// The proportion of its variation that the outcome explains; for the omnibus test, of its first.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub r_squared: Option<f64>,
+    /// For groups, whether their centres or their dispersions differ.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<Location>,
     /// Each group's mean distance to its centre.
     #[serde(rename = "spreads", default, skip_serializing_if = "BTreeMap::is_empty")]
     pub dispersions: BTreeMap<String, f64>,
@@ -92,6 +96,9 @@ pub struct TestResult {
     /// The tests of pairs of groups, or of the levels of a column.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub comparisons: Vec<Comparison>,
+    /// The test of each term of a formula.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub terms: Vec<TermTest>,
     /// What the JSON leaves out.
     #[serde(skip)]
     pub details: Details,
@@ -127,6 +134,17 @@ pub struct Resolution {
     pub smallest_possible_p_value: f64,
     /// Whether every permutation that the design allows was evaluated.
     pub exact: bool,
+}
+
+/// A test of the groups' centres that allows for unequal dispersion, and one of the dispersions.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Location {
+    /// The distance of both.
+    pub distance: Distance,
+    /// The p-value for equal centres.
+    pub p_value: f64,
+    /// The p-value for equal dispersions, unless a group has only one subject.
+    pub dispersion_p_value: Option<f64>,
 }
 
 /// One of the statistics that a test combines.

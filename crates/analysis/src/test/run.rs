@@ -1,29 +1,27 @@
-//! Testing the whole study and its subgroups.
+//! Testing the whole study, its subgroups or the terms of a formula.
 
 use std::sync::Arc;
 
-use ratiomics_dataset::{Covariate, Dataset, Needs, Taxonomy};
-use ratiomics_omnibus::{Analysis, AnalysisError, Distance, Method, MethodResult, Settings, Study};
-use ratiomics_permute::{Adjustment, PermuteError, Plan};
+use ratiomics_dataset::model::Formula;
+use ratiomics_dataset::{Covariate, Dataset, Needs, Roles};
+use ratiomics_omnibus::{AnalysisError, Study, TermStudy, variation};
 use ratiomics_score::ScoreError;
-use ratiomics_transform::{Prevalence, filter_by_prevalence};
+use ratiomics_transform::Prevalence;
 
-use super::auc::{Auc, NoAuc};
+use super::job::Job;
 use super::request::TestRequest;
-use super::result::{Comparison, Details, TestResult};
+use super::result::{Comparison, TestResult};
 use super::subgroups::{Subgroup, subgroups};
+use super::terms::TermTest;
+use crate::folder::folders;
 use crate::request::usable;
-use crate::{
-    Context, Dropped, Error, Features, Header, OptionError, Ordination, OutcomeSummary, Request,
-};
-
-/// Distances take quadratic time, and a picture of more points shows no more.
-const MOST_ORDINATED: usize = 1000;
+use crate::{Context, Dropped, Error, OptionError, Request};
 
 impl Request for TestRequest {
     type Output = TestResult;
 
     fn check(&self) -> Result<(), OptionError> {
+        self.check_roles()?;
         self.resolved_method().map(drop)
     }
 
@@ -38,186 +36,117 @@ impl Request for TestRequest {
     }
 
     fn folders(&self, data: &Dataset) -> Result<Vec<String>, Error> {
+        if let Some(formula) = &self.roles.formula {
+            return Ok(term_folders(formula));
+        }
         let subgroups = subgroups(self, &usable(self, data)?.0)?;
         Ok(subgroups.into_iter().map(|subgroup| subgroup.folder).collect())
     }
 
     fn run(&self, data: &Dataset, context: &Context) -> Result<TestResult, Error> {
         let (data, dropped) = usable(self, data)?;
-        let study = Study::from_dataset(&data, &self.roles)?;
-        let subgroups = subgroups(self, &data)?;
         let taxonomy = Arc::new(data.taxonomy.clone());
         let job = Job { request: self, method: self.resolved_method()?, context, taxonomy };
-
-        // The levels of `by` are often repeated measures, which must not be pooled unasked.
-        let mut result = match self.by.is_none().then(|| job.analyse(&study)) {
-            Some(Err(error)) if self.pairwise && has_too_many_groups(&error) => {
-                job.outline(&study, dropped)
-            }
-            Some(analysis) => job.describe(analysis?, dropped)?,
-            None => job.outline(&study, dropped),
+        let mut result = match &self.roles.formula {
+            Some(formula) => test_terms(&job, formula, &data, dropped)?,
+            None => test_outcome(&job, &data, dropped)?,
         };
-        result.details.features.ids = study.table().features().to_vec();
-        result.details.doubtful_covariates = doubtful_covariates(self, &data, &study)?;
-        result.comparisons = job.compare(&study, subgroups)?;
+        result.details.features.ids = data.table.features().to_vec();
+        result.details.doubtful_covariates = doubtful_covariates(&self.roles, &data)?;
         if result.details.analysis.is_none() {
-            // This tests that there is no association in any subgroup.
+            // This tests that there is no association in any subgroup, or with any term.
+            let of_terms = result.terms.iter().filter_map(|one| one.adjusted_p_value);
             let adjusted = result.comparisons.iter().filter_map(|one| one.adjusted_p_value);
-            result.p_value = adjusted.fold(1.0, f64::min);
+            result.p_value = adjusted.chain(of_terms).fold(1.0, f64::min);
         }
         Ok(result)
     }
 }
 
-fn has_too_many_groups(error: &AnalysisError) -> bool {
-    matches!(error.in_permutation(), Some(PermuteError::TooManyGroups(_)))
-        || matches!(error, AnalysisError::Score(ScoreError::TooManyGroups(_)))
+fn test_outcome(job: &Job, data: &Dataset, dropped: Dropped) -> Result<TestResult, Error> {
+    let (request, name) = (job.request, job.request.roles.outcome.as_str());
+    let study = Study::from_dataset(data, &request.roles)?;
+    let subgroups = subgroups(request, data)?;
+    // The levels of `by` are often repeated measures, which must not be pooled unasked.
+    let mut result = match request.by.is_none().then(|| job.analyse(&study)) {
+        Some(Err(AnalysisError::Score(ScoreError::TooManyGroups(_)))) if request.pairwise => {
+            job.outline(name, &study, dropped)
+        }
+        Some(analysis) => job.describe(name, analysis?, dropped)?,
+        None => job.outline(name, &study, dropped),
+    };
+    let tests = job
+        .each(subgroups.iter().map(|own| (name, study.select(&own.samples).map_err(Into::into))))?;
+    for (Subgroup { level, pair, folder, .. }, test) in subgroups.into_iter().zip(tests) {
+        let (folder, not_tested) =
+            (test.is_ok().then_some(folder), test.as_ref().err().map(ToString::to_string));
+        let (own, adjusted_p_value) = test.ok().unzip();
+        result.comparisons.push(Comparison {
+            result: own,
+            folder,
+            not_tested,
+            level,
+            pair,
+            adjusted_p_value,
+        });
+    }
+    Ok(result)
 }
 
-fn doubtful_covariates(
-    request: &TestRequest,
+fn test_terms(
+    job: &Job,
+    formula: &Formula,
     data: &Dataset,
-    study: &Study,
-) -> Result<Vec<Covariate>, Error> {
-    let mut doubtful = Vec::new();
-    for name in &request.roles.covariates {
-        let covariate = data.require_metadata()?.covariate(name, study.subjects())?;
-        doubtful.extend(Some(covariate).filter(|covariate| covariate.note.is_some()));
+    dropped: Dropped,
+) -> Result<TestResult, Error> {
+    let terms = Study::of_terms(data, formula, &job.request.roles)?;
+    let tests = job.each(terms.iter().map(|term| (term.name.as_str(), term.study.clone())))?;
+    let first = terms.iter().flat_map(|term| &term.study).next().expect("some term was tested");
+    let mut whole = job.outline(&String::from(formula.clone()), first, dropped);
+    whole.outcome.groups.clear();
+    whole.distance = Some(job.request.distance.unwrap_or_default());
+
+    for ((TermStudy { name, study }, test), folder) in
+        terms.into_iter().zip(tests).zip(term_folders(formula))
+    {
+        let (folder, not_tested) =
+            (test.is_ok().then_some(folder), test.as_ref().err().map(ToString::to_string));
+        let (mut result, adjusted_p_value) = test.ok().unzip();
+        let own =
+            result.as_ref().and_then(|result| result.details.analysis.as_ref()?.finding.table());
+        // A test stands even if its table has no two features to take ratios of.
+        let table = own.or_else(|| {
+            variation(&study.ok()?, job.request.distance.unwrap_or_default(), &job.settings()).ok()
+        });
+        result
+            .iter_mut()
+            .for_each(|result| result.r_squared = table.map(|table| table.r_squared()));
+        whole.terms.push(TermTest {
+            term: name,
+            df: table.map(|table| table.degrees_of_freedom.0),
+            pseudo_f: table.map(|table| table.f_ratio()),
+            scheme: result.as_ref().and_then(|result| Some(result.design.as_ref()?.scheme.clone())),
+            result,
+            adjusted_p_value,
+            folder,
+            not_tested,
+        });
     }
-    Ok(doubtful)
+    Ok(whole)
 }
 
-/// What the tests of a study and of its subgroups share.
-struct Job<'a> {
-    request: &'a TestRequest,
-    method: Method,
-    context: &'a Context<'a>,
-    taxonomy: Arc<Taxonomy>,
+fn term_folders(formula: &Formula) -> Vec<String> {
+    folders(formula.terms().iter().map(|term| formula.name(term)))
 }
 
-impl Job<'_> {
-    fn analyse(&self, study: &Study) -> Result<Analysis, AnalysisError> {
-        let &TestRequest { permutations, seed, min_prevalence, rarefy, .. } = self.request;
-        let &Context { progress, memory } = self.context;
-        let plan = Plan { permutations, seed, progress };
-        ratiomics_omnibus::run(
-            study,
-            &self.method,
-            &Settings { min_prevalence, rarefy, memory, plan },
-        )
-    }
-
-    /// What can be said of a study before it is tested.
-    fn outline(&self, study: &Study, dropped: Dropped) -> TestResult {
-        let features = Features { ids: Vec::new(), taxonomy: Arc::clone(&self.taxonomy) };
-        TestResult {
-            header: Header::new("test"),
-            method: self.request.method,
-            samples: study.table().samples().len(),
-            features: Some(study.table().features().len()),
-            permutations: self.request.permutations,
-            seed: self.request.seed,
-            statistic: None,
-            p_value: 1.0,
-            resolution: None,
-            outcome: OutcomeSummary::new(&self.request.roles.outcome, study.outcome().variable()),
-            covariates: Vec::new(),
-            design: None,
-            depth: None,
-            min_prevalence: None,
-            dropped,
-            signal: None,
-            distance: None,
-            r_squared: None,
-            dispersions: Default::default(),
-            components: Vec::new(),
-            arm: None,
-            scaled_combined_f: None,
-            null_error: None,
-            signature: Vec::new(),
-            signature_auc: None,
-            clades: None,
-            comparisons: Vec::new(),
-            details: Details { method: self.method.clone(), features, ..Details::default() },
-        }
-    }
-
-    fn describe(&self, analysis: Analysis, dropped: Dropped) -> Result<TestResult, Error> {
-        let Analysis { finding, preparation } = &analysis;
-        let mut result = self.outline(&preparation.study, dropped);
-        result.add_preparation(&self.request.roles, preparation);
-        result.add_result(finding, preparation.study.outcome().variable());
-        if self.request.in_full {
-            // Neither a picture nor an AUC is worth failing a test for.
-            let ordinate =
-                || Ok(self.ordinate(&preparation.study).map_err(|error| error.to_string()));
-            result.details.ordination = Some(self.context.step("Ordination", ordinate)?);
-            let selenergy = match finding {
-                MethodResult::Omnibus(omnibus) => omnibus.selenergy.as_ref(),
-                MethodResult::SelEnergy(selenergy) => Some(selenergy),
-                _ => None,
-            };
-            match selenergy
-                .map(|own| Auc::new(own, preparation, &self.method, self.context))
-                .transpose()
-            {
-                Ok(auc) => result.signature_auc = auc,
-                Err(NoAuc::Cancelled) => return Err(Error::Cancelled),
-                Err(reason) => result.details.why_no_auc = Some(reason.to_string()),
-            }
-        }
-        result.details.analysis = Some(analysis);
-        Ok(result)
-    }
-
-    /// On the test's own distance if it has one, and otherwise on Aitchison's.
-    fn ordinate(&self, study: &Study) -> Result<Ordination, AnalysisError> {
-        let samples = study.table().samples().len();
-        let shown = Vec::from_iter((0..samples).step_by(samples.div_ceil(MOST_ORDINATED)));
-        let mut table = study.table().select_samples(&shown)?;
-        let mut outcome = study.outcome().variable().select(&shown);
-        let distance = self.request.distance.unwrap_or(Distance::Aitchison);
-        if !matches!(self.method, Method::Distance(..) | Method::SelEnergy(_)) {
-            let filtered = filter_by_prevalence(&table, distance.prevalence())?;
-            (table, outcome) = (filtered.table, outcome.select(&filtered.samples));
-        }
-        let axes = distance.kernel(&table, study.tree())?.leading_axes(2)?;
-        Ok(Ordination::new(distance, table.samples(), axes, Some(outcome)))
-    }
-
-    /// Tests each subgroup with its own depth check and filter. It fails if none can be tested.
-    fn compare(&self, study: &Study, subgroups: Vec<Subgroup>) -> Result<Vec<Comparison>, Error> {
-        let (mut comparisons, mut first_error) = (Vec::new(), None);
-        for Subgroup { level, pair, samples, folder } in subgroups {
-            let own = study.select(&samples).map_err(AnalysisError::from);
-            let (result, not_tested) = match own.and_then(|own| self.analyse(&own)) {
-                Ok(analysis) => (Some(self.describe(analysis, Dropped::default())?), None),
-                Err(error) if error.is_cancellation() => return Err(Error::Cancelled),
-                Err(error) => {
-                    let reason = error.to_string();
-                    first_error.get_or_insert(error);
-                    (None, Some(reason))
-                }
-            };
-            let folder = result.is_some().then_some(folder);
-            comparisons.push(Comparison {
-                result,
-                folder,
-                not_tested,
-                level,
-                pair,
-                adjusted_p_value: None,
-            });
-        }
-
-        let p_values =
-            Vec::from_iter(comparisons.iter().flat_map(|one| &one.result).map(|own| own.p_value));
-        if let Some(error) = first_error.filter(|_| p_values.is_empty()) {
-            return Err(error.into());
-        }
-        let adjusted = Adjustment::Holm.apply(&p_values).map_err(AnalysisError::from)?;
-        let tested = comparisons.iter_mut().filter(|one| one.result.is_some());
-        tested.zip(adjusted).for_each(|(one, p)| one.adjusted_p_value = Some(p));
-        Ok(comparisons)
-    }
+fn doubtful_covariates(roles: &Roles, data: &Dataset) -> Result<Vec<Covariate>, Error> {
+    let metadata = data.require_metadata()?;
+    let subjects =
+        roles.subject.as_ref().map(|column| metadata.partition(&[column])).transpose()?;
+    let names = roles.formula.as_ref().map_or(&roles.covariates[..], Formula::variables);
+    let mut covariates = Result::<Vec<_>, _>::from_iter(
+        names.iter().map(|name| metadata.covariate(name, subjects.as_ref())),
+    )?;
+    covariates.retain(|covariate| covariate.note.is_some());
+    Ok(covariates)
 }

@@ -2,7 +2,7 @@
 
 use ratiomics_omnibus::MethodName;
 
-use super::result::{Comparison, TestResult};
+use super::result::TestResult;
 use crate::{Ordination, Table, Tables};
 
 impl Tables for TestResult {
@@ -17,9 +17,13 @@ impl Tables for TestResult {
             self.clade_table(),
             self.details.ordination.iter().flatten().map(Ordination::table).next(),
             self.comparison_table(),
+            self.term_table(),
         ];
         let mut tables = Vec::from_iter(own.into_iter().flatten());
-        for Comparison { result, folder, .. } in &self.comparisons {
+        let of_terms = self.terms.iter().map(|one| (&one.result, &one.folder));
+        for (result, folder) in
+            self.comparisons.iter().map(|one| (&one.result, &one.folder)).chain(of_terms)
+        {
             if let (Some(result), Some(folder)) = (result, folder) {
                 tables.extend(result.tables().into_iter().map(|table| table.in_folder(folder)));
             }
@@ -87,6 +91,21 @@ impl TestResult {
             .text("feature", |&(.., tip)| tip)
             .feature_name("name", &self.details.features.taxonomy, |&(.., tip)| tip);
         Some(table.into())
+    }
+
+    fn term_table(&self) -> Option<Table<'_>> {
+        (!self.terms.is_empty()).then(|| {
+            Table::of("terms", &self.terms)
+                .text("term", |one| &one.term)
+                .number("df", |one| one.df.map(|df| df as f64))
+                .number("r_squared", |one| one.result.as_ref().and_then(|result| result.r_squared))
+                .number("pseudo_f", |one| one.pseudo_f)
+                .number("statistic", |one| one.result.as_ref().and_then(|result| result.statistic))
+                .number("p_value", |one| one.result.as_ref().map(|result| result.p_value))
+                .number("adjusted_p_value", |one| one.adjusted_p_value)
+                .text("scheme", |one| one.scheme.as_deref().unwrap_or("not tested"))
+                .into()
+        })
     }
 
     fn comparison_table(&self) -> Option<Table<'_>> {

@@ -1,7 +1,10 @@
 //! What is recorded about each sample, and how its text becomes variables.
 
 mod columns;
+mod events;
 mod labels;
+mod merging;
+mod selection;
 mod variables;
 
 pub use self::columns::Metadata;

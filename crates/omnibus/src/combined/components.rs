@@ -1,14 +1,16 @@
 //! The components that apply to a study, and their combination.
 
+use ratiomics_core::CountTable;
 use ratiomics_distance::{Permanova, PermanovaTable};
 use ratiomics_permute::{NullDistribution, PermuteError, Plan, Sequential, decide_combined};
 use ratiomics_rftest::{self as rftest, ForestStatistic, RfTestResult};
 use ratiomics_selenergy::{self as selenergy, SelEnergyError};
 
+use super::largest_score::LargestScore;
 use super::result::{Component, OmnibusResult, Signal};
 use super::task::Task;
 use crate::log_ratios::LogRatios;
-use crate::{AnalysisError, Distance, DistanceTest, Method, Preparation};
+use crate::{AnalysisError, Distance, DistanceTest, Location, Method, Preparation, Study};
 
 /// The components that apply to a study. One seed and design give them all the same permutations.
 ///
@@ -17,10 +19,11 @@ use crate::{AnalysisError, Distance, DistanceTest, Method, Preparation};
 pub(crate) struct Components<'a> {
     preparation: &'a Preparation,
     plan: Plan<'a>,
-    /// One for each column: the forest, the distances, SelEnergyPerm's arms, the dispersion.
+    /// One for each column: the forest, the distances, SelEnergyPerm's arms or the largest score, the dispersion.
     columns: Vec<Column>,
-    forest: (rftest::Prepared, rftest::Options, Task<'a>),
-    distances: Vec<NullDistribution>,
+    forest: Option<(rftest::Prepared, rftest::Options, Task<'a>)>,
+    /// The distances, and then any largest score.
+    linear: Vec<NullDistribution>,
     selenergy: Option<(LogRatios<'a>, Task<'a>)>,
     dispersion: Option<(NullDistribution, Option<Vec<f64>>)>,
 }
@@ -46,38 +49,32 @@ impl<'a> Components<'a> {
         };
 
         let options = rftest::Options { forest: *forest, ..Default::default() };
-        let forest = rftest::Prepared::new(study.table(), study.tree(), &options)?;
-        add("forest", Signal::Predictive, 1.0);
+        let takes_any = !hypothesis.is_for_linear_statistics();
+        let forest =
+            takes_any.then(|| rftest::Prepared::new(study.table(), study.tree(), &options));
+        let forest = forest.transpose()?.inspect(|_| add("forest", Signal::Predictive, 1.0));
 
         let common = preparation.log_ratio_table()?;
-        let has_lengths = study.tree().is_some_and(|tree| tree.lengths().is_some());
-        let phylogenetic = if has_lengths {
-            [(Distance::WeightedUniFrac, 0.25), (Distance::UniFrac, 0.1)]
-        } else {
-            [(Distance::Bray, 0.25), (Distance::Jaccard, 0.1)]
-        };
-        let bray = has_lengths.then_some((Distance::Bray, 0.15));
-        let mut distances = Vec::new();
-        for (distance, proportion) in
-            common.iter().map(|_| (Distance::Aitchison, 0.5)).chain(bray).chain(phylogenetic)
-        {
-            let table = common
-                .as_ref()
-                .filter(|_| distance == Distance::Aitchison)
-                .unwrap_or(study.table());
-            let kernel = distance.kernel(table, study.tree())?;
-            let permanova = Permanova::new(kernel, hypothesis)?;
+        let mut linear = Vec::new();
+        for (distance, table, proportion) in distances(study, common.as_ref()) {
+            let permanova = Permanova::new(distance.kernel(table, study.tree())?, hypothesis)?;
             let plan = Plan { progress: &task("Distances"), ..*plan };
-            distances.push(permanova.test(PermanovaTable::r_squared)?.run(&plan)?);
+            linear.push(permanova.test(PermanovaTable::r_squared)?.run(&plan)?);
             add(distance.name(), Signal::Dense, proportion);
         }
 
         let (mut selenergy, mut dispersion) = (None, None);
         let are_compared =
-            |_: &_| !matches!(hypothesis.subsets(), Err(PermuteError::NoPairOfLevels));
-        if let (Some(common), Some(groups)) =
-            (common, study.outcome().groups().filter(are_compared))
-        {
+            |_: &_| takes_any && !matches!(hypothesis.subsets(), Err(PermuteError::NoPairOfLevels));
+        let groups = study.outcome().groups().filter(are_compared);
+        if let (Some(common), None) = (&common, &groups) {
+            let plan = Plan { progress: &task("Log-ratios"), ..*plan };
+            linear.push(
+                hypothesis.test_outcomes(LargestScore::new(common, hypothesis)?)?.run(&plan)?,
+            );
+            add("largest-score", Signal::Sparse, 1.0);
+        }
+        if let (Some(common), Some(groups)) = (common, groups) {
             match LogRatios::new(preparation, &common, groups) {
                 Err(SelEnergyError::TooFewFeatures(_) | SelEnergyError::NoVariation) => {}
                 prepared => {
@@ -96,8 +93,8 @@ impl<'a> Components<'a> {
                 add("permdisp", Signal::Dispersion, 1.0);
             }
         }
-        let forest = (forest, options, task("Forest"));
-        Ok(Self { preparation, plan: *plan, columns, forest, distances, selenergy, dispersion })
+        let forest = forest.map(|forest| (forest, options, task("Forest")));
+        Ok(Self { preparation, plan: *plan, columns, forest, linear, selenergy, dispersion })
     }
 
     fn weights(&self) -> Vec<f64> {
@@ -119,10 +116,15 @@ impl<'a> Components<'a> {
 
     /// The null distributions, in the order of the columns.
     pub fn nulls(&self) -> Result<Vec<Sequential<'_>>, AnalysisError> {
-        let (hypothesis, (forest, _, progress)) = (&self.preparation.hypothesis, &self.forest);
-        let test = hypothesis.test_outcomes(ForestStatistic::new(forest, self.plan.seed))?;
-        let mut nulls = vec![Sequential::new(test, &Plan { progress, ..self.plan })?];
-        nulls.extend(self.distances.iter().map(Sequential::from));
+        let mut nulls = Vec::new();
+        if let Some((forest, _, progress)) = &self.forest {
+            let test = self
+                .preparation
+                .hypothesis
+                .test_outcomes(ForestStatistic::new(forest, self.plan.seed))?;
+            nulls.push(Sequential::new(test, &Plan { progress, ..self.plan })?);
+        }
+        nulls.extend(self.linear.iter().map(Sequential::from));
         if let Some((log_ratios, progress)) = &self.selenergy {
             let test = log_ratios.test(&Default::default())?;
             nulls.push(Sequential::new(test, &Plan { progress, ..self.plan })?);
@@ -133,7 +135,7 @@ impl<'a> Components<'a> {
 
     /// Where SelEnergyPerm stands among the [`Components::nulls`].
     fn selenergy_place(&self) -> usize {
-        1 + self.distances.len()
+        usize::from(self.forest.is_some()) + self.linear.len()
     }
 
     /// Whether the omnibus test gives p ≤ `level`.
@@ -149,14 +151,15 @@ impl<'a> Components<'a> {
         nulls: &mut [Sequential],
         level: f64,
     ) -> Result<Option<bool>, AnalysisError> {
-        let (Preparation { study, hypothesis, .. }, (forest, own, _)) =
-            (self.preparation, &self.forest);
-        Ok(match (method, &self.selenergy) {
-            (Method::Forest(options), _) if options == own && its.study == *study => {
+        let Preparation { study, hypothesis, .. } = self.preparation;
+        Ok(match (method, &self.forest, &self.selenergy) {
+            (Method::Forest(options), Some((forest, own, _)), _)
+                if options == own && its.study == *study =>
+            {
                 let observed = ForestStatistic::new(forest, self.plan.seed).averaged();
                 Some(nulls[0].decide_for(&hypothesis.test_outcomes(observed)?, level)?.rejects)
             }
-            (Method::SelEnergy(options), Some((log_ratios, _)))
+            (Method::SelEnergy(options), _, Some((log_ratios, _)))
                 if *options == Default::default()
                     && its.study.table().samples() == study.table().samples()
                     && its.study.table().features() == log_ratios.whole.features() =>
@@ -188,6 +191,10 @@ impl<'a> Components<'a> {
         let selenergy = self.selenergy.as_ref().map(|(log_ratios, _)| {
             log_ratios.result(nulls[self.selenergy_place()].clone(), &Default::default(), plan)
         });
+        let forest = self
+            .forest
+            .as_ref()
+            .map(|(forest, ..)| RfTestResult::new(null.select([0]), forest, hypothesis, plan.seed));
         Ok(OmnibusResult {
             p_value: combined.p_value(0),
             statistic: combined.observed(0),
@@ -199,10 +206,43 @@ impl<'a> Components<'a> {
                 .map(component)
                 .collect(),
             selenergy: selenergy.transpose()?,
-            forest: RfTestResult::new(null.select([0]), &self.forest.0, hypothesis, plan.seed)?,
+            forest: forest.transpose()?,
+            location: self.location()?,
             dispersions: self.dispersion.as_ref().and_then(|(_, dispersions)| dispersions.clone()),
             null,
             combined,
         })
     }
+
+    fn location(&self) -> Result<Option<Location>, AnalysisError> {
+        let Preparation { study, hypothesis, .. } = self.preparation;
+        if study.outcome().groups().is_none() {
+            return Ok(None);
+        }
+        let common = self.preparation.log_ratio_table()?;
+        let (distance, table, _) = distances(study, common.as_ref())[0];
+        let plan =
+            Plan { progress: &Task { name: "Centres", progress: self.plan.progress }, ..self.plan };
+        Location::new((distance, distance.kernel(table, study.tree())?), study, hypothesis, &plan)
+    }
+}
+
+/// Each distance with its table, and its proportion of their weight. `common` has the features for log-ratios.
+fn distances<'a>(
+    study: &'a Study,
+    common: Option<&'a CountTable>,
+) -> Vec<(Distance, &'a CountTable, f64)> {
+    let others: &[_] = match study.tree().is_some_and(|tree| tree.lengths().is_some()) {
+        // Fold changes add up only in log-ratios. On any other scale, two main effects look like an interaction.
+        _ if study.interaction().is_some() && common.is_some() => &[],
+        true => {
+            &[(Distance::Bray, 0.15), (Distance::WeightedUniFrac, 0.25), (Distance::UniFrac, 0.1)]
+        }
+        false => &[(Distance::Bray, 0.25), (Distance::Jaccard, 0.1)],
+    };
+    let aitchison = common.map(|common| (Distance::Aitchison, common, 0.5));
+    aitchison
+        .into_iter()
+        .chain(others.iter().map(|&(distance, proportion)| (distance, study.table(), proportion)))
+        .collect()
 }

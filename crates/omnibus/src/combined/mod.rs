@@ -1,6 +1,7 @@
 //! The omnibus test: every kind of signal on shared permutations, and one valid p-value.
 
 mod components;
+mod largest_score;
 mod result;
 mod task;
 

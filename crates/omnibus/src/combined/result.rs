@@ -4,6 +4,8 @@ use ratiomics_permute::{NullDistribution, PValue};
 use ratiomics_rftest::RfTestResult;
 use ratiomics_selenergy::SelEnergyResult;
 
+use crate::Location;
+
 ratiomics_core::choice! {
     /// The kind of association that a component is best at finding.
     pub enum Signal {
@@ -39,7 +41,7 @@ pub struct Component {
     pub signal: Signal,
     /// Its weight. All sum to 1.
     pub weight: f64,
-    /// Its observed value: an F, the forest's error, or for a distance the R² of the outcome.
+    /// Its observed value: an F, the forest's error, or the R² of the outcome on a distance or one log-ratio.
     pub statistic: f64,
     /// Its p-value, had it been the only one.
     pub p_value: PValue,
@@ -60,8 +62,10 @@ pub struct OmnibusResult {
     pub combined: NullDistribution,
     /// SelEnergyPerm with its signature, for groups.
     pub selenergy: Option<SelEnergyResult>,
-    /// The forest with its clades.
-    pub forest: RfTestResult,
+    /// The forest with its clades, unless the term allows only linear statistics.
+    pub forest: Option<RfTestResult>,
+    /// For groups, the tests of their centres and their dispersions on the first distance.
+    pub location: Option<Location>,
     /// Each group's mean Aitchison distance to its centre, without covariates.
     pub dispersions: Option<Vec<f64>>,
 }

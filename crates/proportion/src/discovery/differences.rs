@@ -7,6 +7,7 @@ use super::matching::matched;
 use super::null::{Null, permutation_count};
 use super::{Permutations, Sorted, Test, check_subjects, logs};
 use crate::covariance::rho;
+use crate::covariates::{mean_model, unit_cells};
 use crate::features::{check_size, members_by_name};
 use crate::reads::in_reads;
 use crate::{ProportionError, Scale, symmetric};
@@ -22,7 +23,7 @@ impl Permutations<'_> {
         groups: &Factor,
         scale: Scale,
     ) -> Result<Vec<Test>, ProportionError> {
-        let Sorted { table, samples, places, subjects } = Sorted::new(table, self.subjects)?;
+        let Sorted { table, samples, places, subjects } = Sorted::new(table, self)?;
         DataError::check_shape("group labels", samples.len(), groups.partition().sample_count())?;
         let (groups, reads) = (groups.select(&samples), in_reads(&table)?);
         let levels = members_by_name(&groups);
@@ -48,14 +49,22 @@ impl Permutations<'_> {
             let groups = groups.partition().select(&both);
             let subjects = subjects.select(&both);
             let units = Partition::new(subjects.codes().iter().zip(groups.codes()));
-            let clr = logs::log_ratios(&matched(reads.select_rows(&both), &groups, &units, seed)?);
+            let model = mean_model(
+                self.covariates,
+                &Vec::from_iter(both.iter().map(|&place| samples[place])),
+            )?;
+            let clr = logs::adjusted(
+                &matched(reads.select_rows(&both), &groups, &units, &model, seed)?,
+                &model,
+            );
             let contrast = Contrast::new(Matrix::from_fn(both.len(), columns.len(), |i, j| {
                 clr[(i, columns[j])] - origin.map_or(0.0, |origin| clr[(i, origin)])
             }));
 
             let leaders = Vec::from_iter(units.members().iter().map(|members| members[0]));
             let (unit_groups, unit_subjects) = (groups.select(&leaders), subjects.select(&leaders));
-            let design = Exchangeable::new(&unit_groups, None, Some(&unit_subjects))?;
+            let cells = unit_cells(&units, model.strata());
+            let design = Exchangeable::new(&unit_groups, Some(&cells), Some(&unit_subjects))?;
             let statistics = |sources: &[u32]| {
                 let group = |unit: u32| unit_groups.codes()[sources[unit as usize] as usize];
                 contrast.statistics(|sample| group(units.codes()[sample]) == 0)

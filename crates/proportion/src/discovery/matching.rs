@@ -1,6 +1,7 @@
 //! Giving two groups the same counting noise, which would otherwise weaken ρ more in one of them.
 
 use ratiomics_core::{CountTable, Matrix, Partition, Seed, summary};
+use ratiomics_permute::model::ModelMatrix;
 use ratiomics_transform::{matched_depths, rarefy_each};
 
 use super::logs::log_reads;
@@ -15,44 +16,70 @@ const ROUNDS: u64 = 3;
 
 /// Rarefies two groups to the same depths, and then each feature to the same abundance. Neither
 /// changes the covariance of the true log-ratios. The samples of one of the `units` are not independent.
+/// The groups are compared at equal values of the covariates in the `model`.
 pub(super) fn matched(
     reads: Matrix,
     groups: &Partition,
     units: &Partition,
+    model: &ModelMatrix,
     seed: Seed,
 ) -> Result<Matrix, ProportionError> {
     // Just off a half, where the ratios of small counts fall and the table's unit would decide.
     let table = CountTable::with_numbered_ids(reads.map(|reads| (reads + 0.500_123).floor()))?;
-    let table =
-        rarefy_each(&table, &matched_depths(&table.depths(), groups)?, seed.purpose("depths"))?;
+    let (depths, mut targets) = (table.depths(), vec![0; groups.sample_count()]);
+    for cell in model.strata().members() {
+        let matched = matched_depths(
+            &Vec::from_iter(cell.iter().map(|&sample| depths[sample])),
+            &groups.select(&cell),
+        )?;
+        cell.into_iter().zip(matched).for_each(|(sample, depth)| targets[sample] = depth);
+    }
+    let table = rarefy_each(&table, &targets, seed.purpose("depths"))?;
 
     let (mut reads, members) = (table.values().transposed(), groups.members());
     let units = Vec::from_iter(members.iter().map(|members| units.select(members)));
+    let indicator = groups.indicators().concat();
+    let mut contrast = indicator.clone();
+    model.residualise(&mut contrast);
     for feature in 0..reads.row_count() {
         let reads = reads.row_mut(feature);
-        let [one, other] = [0, 1].map(|group| {
-            units[group].means(members[group].iter().map(|&sample| log_reads(reads[sample])))
-        });
+        // The logarithms keep the groups' difference, and lose the covariates' effects.
+        let mut logs = Vec::from_iter(reads.iter().map(|&reads| log_reads(reads)));
+        let effect = summary::dot(&logs, &contrast) / summary::dot(&contrast, &contrast);
+        model.residualise(&mut logs);
+        logs.iter_mut()
+            .zip(&indicator)
+            .zip(&contrast)
+            .for_each(|((log, own), left)| *log += effect * (own - left));
+
+        let [one, other] = [0, 1]
+            .map(|group| units[group].means(members[group].iter().map(|&sample| logs[sample])));
         let variance = |logs: &[f64]| summary::standard_deviation(logs).powi(2) / logs.len() as f64;
         let gap = summary::mean(&one) - summary::mean(&other);
         if gap.abs() > CLEAR_DIFFERENCE * (variance(&one) + variance(&other)).sqrt() {
-            let (higher, lower) = if gap > 0.0 { (0, 1) } else { (1, 0) };
-            lower_to(reads, &members[higher], &members[lower], seed.child(feature as u64))?;
+            let [higher, lower] = if gap > 0.0 { [0, 1] } else { [1, 0] };
+            let means = groups.means(logs);
+            lower_by(
+                reads,
+                &members[higher],
+                means[higher] - means[lower],
+                seed.child(feature as u64),
+            )?;
         }
     }
     Ok(reads.transposed())
 }
 
-/// Rarefies one feature's reads in the `higher` samples until their mean logarithm is that of the `lower`.
-fn lower_to(
+/// Rarefies one feature's reads in the `higher` samples until their mean logarithm has fallen by the `gap`.
+fn lower_by(
     reads: &mut [f64],
     higher: &[usize],
-    lower: &[usize],
+    gap: f64,
     seed: Seed,
 ) -> Result<(), ProportionError> {
     let select = |samples: &[usize]| Vec::from_iter(samples.iter().map(|&sample| reads[sample]));
     let level = |reads: &[f64]| summary::sum_by(reads, log_reads) / reads.len() as f64;
-    let goal = level(&select(lower));
+    let goal = level(&select(higher)) - gap;
     // As one row, whose reads are drawn from all its samples.
     let mut row = CountTable::with_numbered_ids(Matrix::from_rows([select(higher)])?)?;
     for round in 0..ROUNDS {

@@ -12,9 +12,10 @@ mod null;
 mod pairs;
 mod shuffle;
 
-use ratiomics_core::{CountTable, DataError, Partition, Progress, Seed, Silent};
+use ratiomics_core::{CountTable, Covariates, DataError, Partition, Progress, Seed, Silent};
 
 use crate::ProportionError;
+use crate::covariates::check_covariates;
 use crate::features::{LEAST_SAMPLES, check_table};
 
 /// How the tests permute.
@@ -22,6 +23,9 @@ use crate::features::{LEAST_SAMPLES, check_table};
 pub struct Permutations<'a> {
     /// The subject of each sample, where some were sampled more than once.
     pub subjects: Option<&'a Partition>,
+    /// What to take out of the log-ratios. Samples are permuted only among those that agree in the
+    /// categorical ones, so strata belong here too.
+    pub covariates: Option<&'a Covariates>,
     /// How many to run, at least 20. By default 400, and down to 20 for tables with many pairs.
     pub count: Option<usize>,
     /// The seed of the permutations, and of any rarefying.
@@ -32,7 +36,13 @@ pub struct Permutations<'a> {
 
 impl Default for Permutations<'_> {
     fn default() -> Self {
-        Self { subjects: None, count: None, seed: Seed::DEFAULT, progress: &Silent }
+        Self {
+            subjects: None,
+            covariates: None,
+            count: None,
+            seed: Seed::DEFAULT,
+            progress: &Silent,
+        }
     }
 }
 
@@ -59,8 +69,12 @@ struct Sorted {
 }
 
 impl Sorted {
-    fn new(table: &CountTable, subjects: Option<&Partition>) -> Result<Self, ProportionError> {
+    fn new(
+        table: &CountTable,
+        &Permutations { subjects, covariates, .. }: &Permutations,
+    ) -> Result<Self, ProportionError> {
         check_table(table)?;
+        check_covariates(covariates, table.samples().len())?;
         let [samples, features] = [table.samples(), table.features()].map(|ids| {
             let mut order = Vec::from_iter(0..ids.len());
             order.sort_by_key(|&position| &ids[position]);

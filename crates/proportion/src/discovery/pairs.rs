@@ -6,6 +6,7 @@ use super::null::{Null, permutation_count};
 use super::shuffle::Series;
 use super::{Permutations, Sorted, Test, logs};
 use crate::basis::sparse_basis;
+use crate::covariates::mean_model;
 use crate::reads::in_reads;
 use crate::{ProportionError, symmetric};
 
@@ -13,12 +14,14 @@ impl Permutations<'_> {
     /// Tests every pair of features, in [condensed order](pairs), against tables in which each
     /// feature is shuffled on its own. Three features cannot depart from independence, and get `None`.
     pub fn test_pairs(&self, table: &CountTable) -> Result<Option<Vec<Test>>, ProportionError> {
-        let Sorted { table, places, subjects, .. } = Sorted::new(table, self.subjects)?;
+        let Sorted { table, samples, places, subjects } = Sorted::new(table, self)?;
         let size = places.len();
         if size == 3 {
             return Ok(None);
         }
-        let series = Series::new(&logs::log_ratios(&in_reads(&table)?), &subjects);
+        let model = mean_model(self.covariates, &samples)?;
+        let series =
+            Series::new(&logs::adjusted(&in_reads(&table)?, &model), &subjects, model.strata());
         let statistics = |values| Moments::new(values, series.subject_count);
 
         let (mut null, permutations) = (Null::new(), permutation_count(self.count, table.shape())?);
@@ -33,7 +36,11 @@ impl Permutations<'_> {
         let basis = sparse_basis(&moments.products, series.subject_count);
         let observed = moments
             .standardise(|pair, excess| excess.clamp(basis[pair].min(0.0), basis[pair].max(0.0)));
-        let tests = null.tests(&observed)?;
+        // Residuals on a number have fewer degrees of freedom than they have once they are shuffled.
+        let shrinkage =
+            (1.0 - model.columns().len() as f64 / series.subject_count as f64).max(0.0).sqrt();
+        let tests =
+            null.tests(&Vec::from_iter(observed.into_iter().map(|score| shrinkage * score)))?;
         let in_input_order =
             |(j, k): (usize, usize)| tests[pairs::index(size, places[j], places[k])];
         Ok(Some(pairs::all(size).map(in_input_order).collect()))

@@ -3,6 +3,8 @@
 use rand::seq::SliceRandom;
 use ratiomics_core::{Generator, Matrix, Partition, summary};
 
+use crate::covariates::unit_cells;
+
 /// The values of a table, as each subject's mean and its samples' deviations from that.
 ///
 /// Shuffling hands a feature's mean and its whole series of deviations to another subject. That
@@ -13,10 +15,12 @@ pub(super) struct Series {
     pub subject_count: usize,
     /// Layer k holds the deviation of each subject's kth sample, and lists the subjects that have one.
     layers: Vec<Vec<u32>>,
+    /// The subjects that may be shuffled with each other.
+    blocks: Vec<Vec<usize>>,
 }
 
 impl Series {
-    pub fn new(values: &Matrix, subjects: &Partition) -> Self {
+    pub fn new(values: &Matrix, subjects: &Partition, cells: &Partition) -> Self {
         let (mut means, mut layers) = (Matrix::zeros(0, values.column_count()), Vec::new());
         for (subject, members) in (0..).zip(subjects.members()) {
             let mut deviations = values.select_rows(&members);
@@ -42,15 +46,19 @@ impl Series {
             values: means.transposed(),
             subject_count: subjects.level_count(),
             layers: layers.into_iter().map(|(subjects, _)| subjects).collect(),
+            blocks: unit_cells(subjects, cells).members(),
         }
     }
 
     /// The values, with the subjects of each feature shuffled on their own.
     pub fn shuffled(&self, generator: &mut Generator) -> Matrix {
-        let mut donors = Vec::from_iter(0..self.subject_count);
+        let (mut donors, mut blocks) = (vec![0; self.subject_count], self.blocks.clone());
         let mut places = vec![None; self.subject_count];
         self.values.map_rows(self.values.column_count(), |values, shuffled| {
-            donors.shuffle(generator);
+            for (own, others) in self.blocks.iter().zip(&mut blocks) {
+                others.shuffle(generator);
+                own.iter().zip(others).for_each(|(&subject, donor)| donors[subject] = *donor);
+            }
             shuffled.iter_mut().zip(&donors).for_each(|(value, &donor)| *value = values[donor]);
             let mut start = self.subject_count;
             for layer in &self.layers {

@@ -1,6 +1,7 @@
 //! Our estimator of the model, which allows for the uncertainty of each sample's log-ratios.
 
 use ratiomics_core::{CountTable, Matrix, Progress, pairs};
+use ratiomics_permute::model::ModelMatrix;
 
 use super::em::{Em, Moments, WIDENING};
 use super::fit::{ModelFit, check_counts};
@@ -20,11 +21,12 @@ pub enum Shrinkage {
     None,
 }
 
-/// Fits by variational EM.
+/// Fits by variational EM, and takes the covariates of the `model` out of what that measures.
 pub(crate) fn fit_variational(
     table: &CountTable,
     shrinkage: Shrinkage,
     scale: Scale,
+    model: &ModelMatrix,
     progress: &dyn Progress,
 ) -> Result<(Covariance, ModelFit, UnshrunkEstimate), ProportionError> {
     let counts = check_counts(table)?;
@@ -46,7 +48,7 @@ pub(crate) fn fit_variational(
         )))
     })?;
 
-    let unshrunk = unshrunk(table, &em)?;
+    let unshrunk = unshrunk(table, &em)?.adjusted(model)?;
     let (covariance, fit) = match shrinkage {
         Shrinkage::EmpiricalBayes => (unshrunk.shrunk()?, ModelFit::new(table, &em)),
         Shrinkage::None => (unshrunk.unshrunk()?, ModelFit::new(table, &em)),

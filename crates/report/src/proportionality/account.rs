@@ -39,8 +39,15 @@ pub fn what_was_done(result: &ProportionalityResult) -> String {
     let differences = result.difference_counts.map(|_| {
         format!(" Differences were tested by permuting the groups among the {units}, after rarefying them to the same depths.")
     });
+    let adjusted = match &result.adjusted_for[..] {
+        [] => String::new(),
+        columns => format!(
+            " The log-ratios were adjusted for {}, and permuted within the levels of the categorical ones.",
+            columns.join(", ")
+        ),
+    };
     format!(
-        "The proportionality ρ among the {} features {} was estimated in {} samples, on {}, from {how}. \
+        "The proportionality ρ among the {} features {} was estimated in {} samples, on {}, from {how}.{adjusted} \
          Each pair was tested by permuting every feature on its own among the {units}.{} \
          The q-values follow Benjamini and Hochberg (1995), and the seed was {}.",
         result.features,

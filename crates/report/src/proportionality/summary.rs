@@ -38,6 +38,9 @@ pub fn describe(report: &mut Report, result: &ProportionalityResult, names: &[St
             format!("{} in {column}, permuted as wholes", count(subjects, "subject")),
         );
     }
+    if !result.adjusted_for.is_empty() {
+        report.item("Adjusted for", result.adjusted_for.join(", "));
+    }
     dropped::describe(report, &result.dropped);
     result.groups.iter().for_each(|network| describe_network(report, network, names));
     if let Some(counts) = result.difference_counts {

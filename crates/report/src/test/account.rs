@@ -10,7 +10,7 @@ use crate::words::{count, percent, rounded};
 
 pub fn what_was_done(result: &TestResult) -> String {
     let seed = result.seed.get();
-    let Some(Design { strata, subject, .. }) = &result.design else {
+    let Some(Design { strata, subject, scheme, .. }) = &result.design else {
         return format!(
             "Each subgroup was tested by itself ({}), with seed {seed}, and the p-values were adjusted by Holm's (1979) method. \
              The report in each subgroup's folder has the details.",
@@ -30,6 +30,9 @@ pub fn what_was_done(result: &TestResult) -> String {
         let names = Vec::from_iter(result.covariates.iter().map(|one| one.name.as_str()));
         text += &format!(" The test was adjusted for {}.", names.join(", "));
     }
+    if result.outcome.events.is_some() {
+        text += " The survival times entered as the martingale residuals of a Cox (1972) model of any covariates and strata.";
+    }
     let all =
         if result.resolution.is_some_and(|resolution| resolution.exact) { "all " } else { "" };
     text += &format!(" The p-value rests on {all}{} permutations", result.permutations);
@@ -39,7 +42,7 @@ pub fn what_was_done(result: &TestResult) -> String {
     if let Some(column) = subject {
         text += &format!(", respecting the repeated measures of each {column}");
     }
-    format!("{text}, with seed {seed}.")
+    format!("{text}, with seed {seed}: {scheme}.")
 }
 
 fn test(result: &TestResult) -> String {

@@ -1,8 +1,7 @@
 //! What each method adds about its statistics.
 
 use ratiomics_analysis::TestResult;
-use ratiomics_analysis::omnibus::{Analysis, DistanceResult, MethodResult};
-use ratiomics_analysis::test::{Component, MethodName, Signal};
+use ratiomics_analysis::test::{Component, Location, MethodName, Signal};
 
 use crate::words::{percent, rounded};
 use crate::{Report, Table};
@@ -60,10 +59,7 @@ fn summarise_omnibus(report: &mut Report, result: &TestResult) {
         };
         report.item("Signal", format!("mainly that {meaning}"));
     }
-    let differs = result.shows(Signal::Dispersion);
-    let decision =
-        if differs { "differs between the groups; " } else { "no sign of a difference; " };
-    summarise_dispersions(report, result, decision);
+    summarise_dispersions(report, result);
     report.say(NOT_ADJUSTED);
     report.say(format!("  {:<20}{:>8}  effect", "test", "p-value"));
     for one in &result.components {
@@ -78,33 +74,47 @@ fn summarise_distance_test(report: &mut Report, result: &TestResult, statistic: 
         MethodName::Energy => "E",
         _ => "pseudo-F",
     };
-    let freedom = match &result.details.analysis {
-        Some(Analysis {
-            finding:
-                MethodResult::Distance(DistanceResult {
-                    degrees_of_freedom: Some((own, residual)), ..
-                }),
-            ..
-        }) => {
-            format!(", on {own} and {residual} degrees of freedom")
-        }
-        _ => String::new(),
-    };
+    let table = result.details.analysis.as_ref().and_then(|analysis| analysis.finding.table());
+    let freedom = table.map(|table| table.degrees_of_freedom);
+    let freedom = freedom
+        .map(|(own, residual)| format!(", on {own} and {residual} degrees of freedom"))
+        .unwrap_or_default();
     report.item("Statistic", format!("{name} = {}{freedom}", rounded(statistic)));
     if let Some(r_squared) = result.r_squared {
         report.item("R squared", explained(r_squared));
     }
-    summarise_dispersions(report, result, "");
+    summarise_dispersions(report, result);
 }
 
-fn summarise_dispersions(report: &mut Report, result: &TestResult, decision: &str) {
+/// Whether the groups differ in their centres, their dispersions or both.
+pub fn difference(Location { distance, p_value, dispersion_p_value }: Location) -> String {
+    let is_low = |p: f64| p <= TestResult::LEVEL;
+    let centres = format!("centres (p = {})", rounded(p_value));
+    let Some(p) = dispersion_p_value else {
+        let doubt = if is_low(p_value) { "" } else { "no sign that " };
+        return format!("on {distance} distances, {doubt}the {centres} differ");
+    };
+    let dispersions = format!("dispersions (p = {})", rounded(p));
+    let found = match (is_low(p_value), is_low(p)) {
+        (true, true) => format!("both the {centres} and the {dispersions} differ"),
+        (true, false) => format!("the {centres} differ, with no sign that the {dispersions} do"),
+        (false, true) => format!("the {dispersions} differ, with no sign that the {centres} do"),
+        (false, false) => format!("no sign that the {centres} or the {dispersions} differ"),
+    };
+    format!("on {distance} distances, {found}")
+}
+
+fn summarise_dispersions(report: &mut Report, result: &TestResult) {
+    if let Some(location) = result.location {
+        report.item("Difference", difference(location));
+    }
     if !result.dispersions.is_empty() {
         let groups = result
             .dispersions
             .iter()
             .map(|(name, &distance)| format!("{name} {}", rounded(distance)));
         let groups = Vec::from_iter(groups).join(", ");
-        report.item("Dispersion", format!("{decision}mean distance to the centre: {groups}"));
+        report.item("Dispersion", format!("mean distance to the centre: {groups}"));
     }
 }
 
@@ -127,6 +137,9 @@ fn effect(component: &Component) -> String {
     match component.signal {
         Some(Signal::Predictive) => error(component),
         Some(Signal::Dense) => explained(component.statistic),
+        _ if component.method == "largest-score" => {
+            format!("{} of one feature", explained(component.statistic))
+        }
         _ => format!("pseudo-F = {}", rounded(component.statistic)),
     }
 }

@@ -7,6 +7,7 @@ mod components;
 mod null;
 mod overview;
 mod signature;
+mod terms;
 mod whole;
 
 use ratiomics_analysis::test::MethodName;
@@ -19,6 +20,9 @@ impl Render for TestResult {
     type Request = TestRequest;
 
     fn describe(&self, report: &mut Report) {
+        if !self.terms.is_empty() {
+            return terms::describe(report, self);
+        }
         whole::describe(report, self);
         comparisons::describe(report, &self.comparisons);
     }
@@ -37,7 +41,9 @@ impl Render for TestResult {
         let of_subgroups = format!("{of_each} dropped.tsv report.html summary.txt");
         let mut files = in_folders([""], &of_each);
         files.extend(in_folders(folders.iter().map(String::as_str), &of_subgroups));
-        files.extend((!folders.is_empty()).then(|| "comparisons.tsv".into()));
+        let overview =
+            if request.roles.formula.is_some() { "terms.tsv" } else { "comparisons.tsv" };
+        files.extend((!folders.is_empty()).then(|| overview.into()));
         files
     }
 }

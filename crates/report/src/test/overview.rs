@@ -28,7 +28,14 @@ pub fn describe(report: &mut Report, result: &TestResult) {
         report.item("Covariates", Vec::from_iter(terms).join(", "));
     }
     if let Some(design) = &result.design {
-        describe_design(report, design, result.samples);
+        // Strata and subjects say it all, unless residuals or changes were permuted.
+        let preparation = result.details.analysis.as_ref().map(|analysis| &analysis.preparation);
+        match preparation
+            .is_some_and(|own| own.change.is_some() || own.hypothesis.is_for_linear_statistics())
+        {
+            true => report.item("Design", &design.scheme),
+            false => describe_design(report, design, result.samples),
+        }
     }
     if result.distance == Some(Distance::Given) {
         report.item("Depth", "could not be checked, because distances do not show it");
@@ -40,6 +47,11 @@ pub fn describe(report: &mut Report, result: &TestResult) {
             (kept + result.dropped.feature_count, count(preparation.least_occurrences(), "sample"));
         report.item("Features", format!("{kept} of {all}, present in at least {needed}"));
     }
+    describe_reading(report, result);
+}
+
+/// What was left out, and how doubtful columns were read.
+pub fn describe_reading(report: &mut Report, result: &TestResult) {
     dropped::describe(report, &result.dropped);
     for covariate in &result.details.doubtful_covariates {
         let is_categorical = matches!(covariate.variable, Variable::Categorical(_));
@@ -96,7 +108,7 @@ fn describe_design(report: &mut Report, design: &Design, samples: usize) {
     report.item("Design", text);
 }
 
-fn describe_depth(report: &mut Report, depth: &DepthCheck) {
+pub fn depth(depth: &DepthCheck) -> String {
     let found = match depth.p_value {
         None => "not checked, because the table holds no counts and no zeros".into(),
         Some(p) if depth.is_confounded() => {
@@ -120,8 +132,12 @@ fn describe_depth(report: &mut Report, depth: &DepthCheck) {
             format!("; rarefied to {reads} reads each, keeping {kept} of all")
         }
     };
-    report.item("Depth", found + &done);
-    if depth.is_confounded() && depth.action == DepthAction::None {
+    found + &done
+}
+
+fn describe_depth(report: &mut Report, check: &DepthCheck) {
+    report.item("Depth", depth(check));
+    if check.is_confounded() && check.action == DepthAction::None {
         let warning =
             "sequencing depth is associated with the outcome, and may be all that the test sees";
         report.warnings.push(warning.into());

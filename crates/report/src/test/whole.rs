@@ -8,8 +8,7 @@ use crate::{Report, methods, ordination};
 pub fn describe(report: &mut Report, result: &TestResult) {
     overview::describe(report, result);
     components::summarise(report, result);
-    signature::summarise(report, result);
-    clades::summarise(report, result);
+    summarise_features(report, result);
     if !report.has_page() {
         return;
     }
@@ -40,4 +39,10 @@ pub fn describe(report: &mut Report, result: &TestResult) {
     signature::describe(report, result);
     clades::describe(report, result);
     methods::describe(report, &account::what_was_done(result));
+}
+
+/// The log-ratios and the clades.
+pub fn summarise_features(report: &mut Report, result: &TestResult) {
+    signature::summarise(report, result);
+    clades::summarise(report, result);
 }
