@@ -9,8 +9,10 @@ use ratiomics_transform::{ZeroReplacement, closure};
 
 use crate::{AnalysisError, Study};
 
-/// A feature sets the groups apart if, at both ends, they explain this many times what chance would.
+/// A feature sets the groups apart if at the start they explain this many times what chance would.
 const APART: f64 = 4.0;
+/// How the labels of a first visit begin.
+const START: [&str; 3] = ["pre", "before", "base"];
 /// For a forest, changes are scaled down this much before they become abundances. A clade's sum then
 /// follows the mean change of its features, weighted by their abundance, and not the largest change.
 const DAMPING: f64 = 0.01;
@@ -22,14 +24,15 @@ pub struct Change {
     pub span: String,
     /// The samples of subjects that were seen at only one time.
     pub unpaired_samples: Vec<String>,
-    /// The features that differ between the groups throughout. Their changes would give the groups
+    /// The features that differ between the groups from the start. Their changes would give the groups
     /// away without any interaction, since a feature that is absent cannot change.
     pub unlike_features: Vec<String>,
 }
 
 /// The study with one row for each subject, which bears the ID of its first sample.
 pub(crate) fn of(study: &Study, is_for_forest: bool) -> Result<(Study, Change), AnalysisError> {
-    let (subjects, group, (time, times, span)) = layout(study).ok_or(AnalysisError::NoChanges)?;
+    let (subjects, group, Time { name: time, times, span, has_start }) =
+        layout(study).ok_or(AnalysisError::NoChanges)?;
     let is_constant = |levels: Partition| levels.is_constant_within(subjects);
     let mut covariates = study.covariates().into_iter().flat_map(|covariates| covariates.iter());
     if !covariates.all(|(name, variable)| name == time || is_constant(variable.partition()))
@@ -47,15 +50,19 @@ pub(crate) fn of(study: &Study, is_for_forest: bool) -> Result<(Study, Change), 
     let whole = Partition::whole(lines.len());
     let groups =
         ModelMatrix::spanning(&whole, Term::new("group", outcome.variable()).columns().to_vec());
-    let is_unlike = |&feature: &usize| {
-        let [first, last] = [0, 1]
-            .map(|end| scores(&groups, lines.iter().map(|line| line.ends[end][feature]).collect()));
-        summary::dot(&first, &last) > 0.0
-            && [first, last]
-                .iter()
-                .all(|scores| summary::dot(scores, scores) > APART * scores.len() as f64)
+    let [first, last] = [0, 1].map(|end| {
+        let at_end = |feature: usize| lines.iter().map(|line| line.ends[end][feature]).collect();
+        Vec::from_iter(
+            (0..table.features().len()).map(|feature| explained(&groups, at_end(feature))),
+        )
+    });
+    let start = if has_start || summary::dot(&first, &first) <= summary::dot(&last, &last) {
+        first
+    } else {
+        last
     };
-    let (unlike, kept): (Vec<_>, Vec<_>) = (0..table.features().len()).partition(is_unlike);
+    let (unlike, kept): (Vec<_>, Vec<_>) =
+        (0..start.len()).partition(|&feature| start[feature] > APART);
 
     let abundances = closure(table)?.centre_columns();
     // Slopes become changes over a typical subject's time, so that the unit of time does not matter.
@@ -83,8 +90,14 @@ pub(crate) fn of(study: &Study, is_for_forest: bool) -> Result<(Study, Change), 
     Ok((changes.with_tree(study.tree().cloned())?, change))
 }
 
-/// The name of the time, its value in each sample, and its [`Change::span`].
-type Time<'a> = (&'a str, Vec<f64>, String);
+/// The variable that varies within subjects.
+struct Time<'a> {
+    name: &'a str,
+    times: Vec<f64>,
+    span: String,
+    /// Whether the least time is known to be the first. Otherwise that is where the groups differ less.
+    has_start: bool,
+}
 
 /// The subjects, the variable that is constant within them, and the one that is not.
 fn layout(study: &Study) -> Option<(&Partition, &Variable, Time<'_>)> {
@@ -95,37 +108,35 @@ fn layout(study: &Study) -> Option<(&Partition, &Variable, Time<'_>)> {
         .partition(|(_, variable)| variable.partition().is_constant_within(subjects));
     let (&[(_, group)], &[(name, time)]) = (&constant[..], &varying[..]) else { return None };
     let factor = match time {
-        Variable::Continuous(times) => {
-            return Some((subjects, group, (name, times.clone(), format!("with rising {name}"))));
-        }
         Variable::Categorical(factor) => factor,
+        Variable::Continuous(times) => {
+            return Some((
+                subjects,
+                group,
+                Time {
+                    name,
+                    times: times.clone(),
+                    span: format!("with rising {name}"),
+                    has_start: true,
+                },
+            ));
+        }
     };
     let levels = factor.levels();
     let numbers = Option::<Vec<f64>>::from_iter(
         levels.iter().map(|level| level.parse().ok().filter(|x: &f64| x.is_finite())),
     );
-    // Any order gives the same test, and only the signs of the changes follow it.
-    let place = |level: &String| {
-        (
-            !["pre", "before", "base"].iter().any(|word| level.to_lowercase().starts_with(word)),
-            level.clone(),
-        )
-    };
-    let of_two = (levels.len() == 2).then(|| {
-        [0, 1].map(|own| f64::from(place(&levels[own]) > place(&levels[1 - own]))).to_vec()
-    });
-    let numbers = numbers.or(of_two)?;
+    let is_start = |level: &String| START.iter().any(|word| level.to_lowercase().starts_with(word));
+    let has_start = numbers.is_some() || levels.iter().filter(|level| is_start(level)).count() == 1;
+    let place = |own: usize| (!is_start(&levels[own]), &levels[own]);
+    let numbers = numbers.or_else(|| {
+        (levels.len() == 2)
+            .then(|| [0, 1].map(|own| f64::from(place(own) > place(1 - own))).to_vec())
+    })?;
     let order = summary::argsort(&numbers);
     let span = format!("from {name} {} to {}", levels[order[0]], levels[order[levels.len() - 1]]);
-    Some((
-        subjects,
-        group,
-        (
-            name,
-            factor.partition().codes().iter().map(|&level| numbers[level as usize]).collect(),
-            span,
-        ),
-    ))
+    let times = factor.partition().codes().iter().map(|&level| numbers[level as usize]).collect();
+    Some((subjects, group, Time { name, times, span, has_start }))
 }
 
 /// The least-squares line of each of one subject's log-ratios over time.
@@ -155,8 +166,10 @@ impl Line {
     }
 }
 
-/// How many standard errors the `values` lie along each column of the `groups`.
-fn scores(groups: &ModelMatrix, mut values: Vec<f64>) -> Vec<f64> {
+/// How many times more of the `values` the `groups` explain than chance would.
+fn explained(groups: &ModelMatrix, mut values: Vec<f64>) -> f64 {
     summary::standardise(&mut values);
-    groups.columns().iter().map(|column| summary::dot(column, &values)).collect()
+    summary::mean(&Vec::from_iter(
+        groups.columns().iter().map(|column| summary::dot(column, &values).powi(2)),
+    ))
 }

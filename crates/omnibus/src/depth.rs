@@ -3,9 +3,10 @@
 //! A sample with fewer reads has more zeros, so a group that was merely sequenced less deeply
 //! differs from the others in a way that every test can see.
 
+use std::borrow::Cow;
 use std::num::NonZeroU64;
 
-use ratiomics_core::{CountTable, Partition, Seed, Variable, summary};
+use ratiomics_core::{CountTable, Outcome, Partition, Seed, Variable, summary};
 use ratiomics_permute::{NullHypothesis, Terms};
 use ratiomics_transform::{
     Scale, TransformError, censor, check_no_pseudo_count, detection_limits, matched_depths, rarefy,
@@ -79,7 +80,7 @@ pub(crate) fn guard(
     rule: Rarefy,
     seed: Seed,
 ) -> Result<(Study, DepthCheck), AnalysisError> {
-    let hypothesis = study.hypothesis(Terms::Linear)?;
+    let comparisons = comparisons(&study)?;
     let given = study.whole_table()?;
     let scale = Scale::of(&given)?;
     let table = match &scale {
@@ -92,37 +93,59 @@ pub(crate) fn guard(
     if rule != Rarefy::Never && given.shape() == study.table().shape() {
         check_no_pseudo_count(table)?;
     }
-    let (p_value, limits) = check(table, &scale, &hypothesis, seed)?;
-    let check = DepthCheck { p_value, ..DepthCheck::NOT_MADE };
-
-    let (seed, mut samples) = (seed.purpose("thinning"), Vec::from_iter(0..table.samples().len()));
-    let (guarded, action) = match (rule, limits) {
-        (Rarefy::Auto, Some(limits)) if check.is_confounded() => {
-            let high = summary::quantile(&summary::sorted(limits), HIGH_QUANTILE);
-            (
-                censor(table, CENSORING_MARGIN * high)?,
-                DepthAction::Censored(CENSORING_MARGIN * high),
-            )
+    let (mut guarded, mut found) = (Cow::Borrowed(table), DepthCheck::NOT_MADE);
+    let thinning = seed.purpose("thinning");
+    for (hypothesis, variables) in &comparisons {
+        let scale = if found.action == DepthAction::Matched { &Scale::Counts } else { &scale };
+        let (p_value, limits) = check(&guarded, scale, hypothesis, seed)?;
+        found.p_value = found.p_value.into_iter().chain(p_value).reduce(f64::min);
+        if rule != Rarefy::Auto || p_value.is_none_or(|p| p >= LEVEL) {
+            continue;
         }
-        (Rarefy::Auto, None) if check.is_confounded() => {
-            let variables = match study.interaction() {
-                Some(variables) => variables.iter().map(|(_, variable)| variable).collect(),
-                None => vec![hypothesis.outcome().variable()],
-            };
-            (matched(table, &variables, &hypothesis.blocks(), seed)?, DepthAction::Matched)
-        }
-        (Rarefy::To(depth), _) => {
-            let rarefied;
-            (rarefied, samples) = rarefy(table, depth.get(), seed)?;
-            (rarefied, DepthAction::Rarefied(depth))
-        }
-        _ if std::ptr::eq(table, study.table()) => return Ok((study, check)),
-        _ => (table.clone(), DepthAction::None),
-    };
+        let limit = limits.map(|limits| {
+            CENSORING_MARGIN * summary::quantile(&summary::sorted(limits), HIGH_QUANTILE)
+        });
+        found.action = limit.map_or(DepthAction::Matched, DepthAction::Censored);
+        guarded = Cow::Owned(match limit {
+            Some(limit) => censor(&guarded, limit)?,
+            None => matched(&guarded, variables, &hypothesis.blocks(), thinning)?,
+        });
+    }
+    let mut samples = Vec::from_iter(0..table.samples().len());
+    if let Rarefy::To(depth) = rule {
+        let rarefied;
+        (rarefied, samples) = rarefy(table, depth.get(), thinning)?;
+        (guarded, found.action) = (Cow::Owned(rarefied), DepthAction::Rarefied(depth));
+    }
+    if std::ptr::eq(&*guarded, study.table()) {
+        return Ok((study, found));
+    }
     let total = |table: &CountTable| table.depths().iter().sum::<f64>();
-    let check = DepthCheck { action, reads_kept: total(&guarded) / total(table), ..check };
-    let listed = study.listed(guarded)?;
+    let check = DepthCheck { reads_kept: total(&guarded) / total(table), ..found };
+    let listed = study.listed(guarded.into_owned())?;
     Ok((study.narrowed(listed, &samples, "with too few reads")?, check))
+}
+
+/// Each hypothesis that depth is checked under, with the variables whose depths are to match.
+///
+/// The variables of an interaction come first by themselves. Any effect of one shows less where the
+/// other has made the samples shallow, which would pass for an interaction.
+fn comparisons(study: &Study) -> Result<Vec<(NullHypothesis, Vec<Variable>)>, AnalysisError> {
+    let hypothesis = study.hypothesis(Terms::Linear)?;
+    let Some(interaction) = study.interaction() else {
+        let outcome = hypothesis.outcome().variable().clone();
+        return Ok(vec![(hypothesis, vec![outcome])]);
+    };
+    let variables = Vec::from_iter(interaction.iter().map(|(_, variable)| variable.clone()));
+    let alone = |variable: &Variable| {
+        let hypothesis = NullHypothesis::new(
+            &Outcome::new(variable.clone()).ok()?,
+            study.strata(),
+            study.subjects(),
+        );
+        Some((hypothesis.ok()?, vec![variable.clone()]))
+    };
+    Ok(variables.iter().filter_map(alone).chain([(hypothesis, variables.clone())]).collect())
 }
 
 /// The p-value of depth against the outcome, and the detection limits if it is theirs.
@@ -152,7 +175,7 @@ fn check(
 /// Rarefies the groups of each block to matching depth quantiles. Those of several `variables` are crossed.
 fn matched(
     table: &CountTable,
-    variables: &[&Variable],
+    variables: &[Variable],
     blocks: &Partition,
     seed: Seed,
 ) -> Result<CountTable, TransformError> {

@@ -25,6 +25,10 @@ pub enum AnalysisError {
          within subjects; use the omnibus test or PERMANOVA"
     )]
     NoChanges,
+    #[error(
+        "{0} works on relative abundances, in which two main effects can look like an interaction; use the omnibus test or PERMANOVA"
+    )]
+    NoInteraction(&'static str),
     #[error("{0} cannot adjust for covariates; use PERMANOVA or the omnibus test")]
     NoCovariates(&'static str),
     #[error("Aitchison distance needs at least two usable features; lower the minimum prevalence")]

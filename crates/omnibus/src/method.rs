@@ -161,6 +161,9 @@ impl Method {
             {
                 Err(AnalysisError::NoCovariates(self.title()))
             }
+            Self::Score(Test::Mispu | Test::Omiat) if study.interaction().is_some() => {
+                Err(AnalysisError::NoInteraction(self.title()))
+            }
             _ => Ok(hypothesis),
         }
     }

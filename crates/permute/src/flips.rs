@@ -18,6 +18,8 @@ pub(crate) struct Flips {
     pub nuisance: ModelMatrix<'static>,
     /// The samples of each unit that has something to flip.
     units: Vec<Vec<usize>>,
+    /// Tells the samples that are compared within their subject from the others.
+    kinds: Partition,
     pub subjects: SubjectCounts,
     pub degree: usize,
 }
@@ -61,6 +63,7 @@ impl Flips {
         Ok(Self {
             subjects: SubjectCounts { constant: members.len() - count, varying: count },
             units: members.into_iter().filter(matters).collect(),
+            kinds: Partition::new(units.codes().iter().map(|&unit| varying[unit as usize])),
             nuisance: nuisance.into_owned(),
             columns,
             degree,
@@ -76,6 +79,7 @@ impl Flips {
                 .map(|((own, &source), &value)| if source == own { value } else { -value });
             let mut values = Vec::from_iter(signed);
             self.nuisance.residualise(&mut values);
+            self.balance(&mut values, column);
             // What a flip leaves of a column of length 1 may be rounding alone, which must not be scaled up.
             if values.iter().all(|value| value.abs() < 1e-9) {
                 values.fill(0.0);
@@ -83,6 +87,19 @@ impl Flips {
             values
         };
         self.columns.iter().map(flipped).collect()
+    }
+
+    /// Gives the comparisons within and between subjects the weights that they have in the `observed`
+    /// column. Covariates take more out of the latter, which vary most, so the null would be too narrow.
+    fn balance(&self, values: &mut [f64], observed: &[f64]) {
+        if self.kinds.level_count() > 1 {
+            let [own, wanted] =
+                [&*values, observed].map(|column| self.kinds.sums(column.iter().map(|x| x * x)));
+            for (value, &kind) in values.iter_mut().zip(self.kinds.codes()) {
+                *value *= (wanted[kind as usize] / own[kind as usize].max(1e-12)).sqrt();
+            }
+            self.nuisance.residualise(values);
+        }
     }
 
     /// A sample is flipped if its source is any but itself.

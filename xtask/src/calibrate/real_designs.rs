@@ -217,12 +217,21 @@ fn doses(outcome: &Variable) -> Vec<f64> {
 }
 
 /// Takes reads from a random set of features, in each sample according to its dose.
-pub fn deplete(table: &CountTable, doses: &[f64], generator: &mut Generator) -> Result<CountTable> {
-    let mut counts = table.values().clone();
-    let mut affected = shuffled(counts.column_count(), generator);
-    affected.truncate((AFFECTED * affected.len() as f64) as usize);
+fn deplete(table: &CountTable, doses: &[f64], generator: &mut Generator) -> Result<CountTable> {
+    deplete_first(table, &shuffled(table.features().len(), generator), doses, generator)
+}
+
+/// [`deplete`] for the features that come first in an `order` of them all.
+pub fn deplete_first(
+    table: &CountTable,
+    order: &[usize],
+    doses: &[f64],
+    generator: &mut Generator,
+) -> Result<CountTable> {
+    let (mut counts, affected) =
+        (table.values().clone(), &order[..(AFFECTED * order.len() as f64) as usize]);
     for (sample, &dose) in doses.iter().enumerate() {
-        for &feature in &affected {
+        for &feature in affected {
             let expected = counts[(sample, feature)] * REMAINING.powf(dose);
             counts[(sample, feature)] = (expected + generator.random::<f64>()).floor();
         }

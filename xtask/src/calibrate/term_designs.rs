@@ -2,13 +2,13 @@
 
 use anyhow::Result;
 use rand::RngExt;
-use rand::seq::IndexedRandom;
+use rand::seq::{IndexedRandom, SliceRandom};
 use ratiomics_core::{CountTable, Factor, Generator, Matrix, Variable, summary};
 use ratiomics_io::dataset::{Dataset, Metadata, Roles};
 use ratiomics_omnibus::Study;
 use ratiomics_transform::{Prevalence, ZeroReplacement, closure, filter_by_prevalence};
 
-use super::real_designs::{Source, deplete, shuffled, some_features};
+use super::real_designs::{Source, deplete_first, shuffled, some_features};
 
 /// Fewer than in other rows, since there are many of these.
 const COMMON_FEATURES: usize = 80;
@@ -30,6 +30,9 @@ pub enum Design {
     Mixed,
     /// Groups of subjects by before and after.
     Interaction,
+    /// The same, where some features have both main effects. In every other design, each effect has
+    /// features of its own.
+    Overlapping,
     /// Two factors of independent samples, in unequal cells.
     Crossed,
     /// A censored time, whose hazard goes with a number.
@@ -57,19 +60,25 @@ impl Design {
     ) -> Result<Study> {
         let visits = match self {
             Self::ThreeGroups | Self::Crossed | Self::Survival => 1,
-            Self::Interaction => 2,
+            Self::Interaction | Self::Overlapping => 2,
             Self::Between | Self::Within | Self::Mixed => 4,
         };
         let mut table = sampled(source, subjects, visits, generator)?;
         let Draft { columns, others, tested, formula } = self.draft(subjects, visits, generator);
+        let mut order = shuffled(table.features().len(), generator);
         for (values, dose) in
             others.iter().map(|values| (values, OTHER_EFFECTS)).chain([(&tested, effect)])
         {
-            table = deplete(
+            table = deplete_first(
                 &table,
+                &order,
                 &Vec::from_iter(values.iter().map(|value| dose * value)),
                 generator,
             )?;
+            match self {
+                Self::Overlapping => order.shuffle(generator),
+                _ => order.rotate_left(table.features().len() / 3),
+            }
         }
         let subject = (0..subjects * visits).map(|sample| sample / visits);
         let mut metadata = Metadata::new(table.samples()).with_column("subject", subject)?;
@@ -144,7 +153,7 @@ impl Design {
             Self::Mixed => with_drug(each(&|subject, sample| {
                 if subject % 2 == 0 { group[sample] } else { late[sample] }
             })),
-            Self::Interaction => crossed(late),
+            Self::Interaction | Self::Overlapping => crossed(late),
             Self::Crossed => crossed(going_with(&group)),
             Self::ThreeGroups => {
                 let groups = each(&|subject, _| above(subject, 0.5) + above(subject, 0.8));

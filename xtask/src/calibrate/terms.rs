@@ -13,12 +13,13 @@ use super::term_designs::{Design, unequal_dispersions};
 use crate::data;
 
 /// Each with the dose of the effect whose power is measured.
-const DESIGNS: [(&str, Design, f64); 7] = [
+const DESIGNS: [(&str, Design, f64); 8] = [
     ("three-groups", Design::ThreeGroups, 1.0),
     ("between", Design::Between, 0.6),
     ("within", Design::Within, 0.15),
-    ("mixed", Design::Mixed, 0.25),
+    ("mixed", Design::Mixed, 0.5),
     ("interaction", Design::Interaction, 0.6),
+    ("overlapping", Design::Overlapping, 0.6),
     ("crossed", Design::Crossed, 2.0),
     ("survival", Design::Survival, 1.5),
 ];

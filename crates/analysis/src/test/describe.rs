@@ -32,10 +32,8 @@ impl TestResult {
                 &change.unpaired_samples,
                 "is of a subject that was seen at only one time",
             );
-            self.dropped.add_features(
-                &change.unlike_features,
-                "differs between the groups both before and after",
-            );
+            self.dropped
+                .add_features(&change.unlike_features, "differs between the groups from the start");
         }
     }
 

@@ -41,7 +41,7 @@ pub struct Component {
     pub signal: Signal,
     /// Its weight. All sum to 1.
     pub weight: f64,
-    /// Its observed value: an F, the forest's error, or the R² of the outcome on a distance or one log-ratio.
+    /// Its observed value: an F, the forest's error, a squared score, or for a distance the R² of the outcome.
     pub statistic: f64,
     /// Its p-value, had it been the only one.
     pub p_value: PValue,

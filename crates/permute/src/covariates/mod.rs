@@ -112,8 +112,8 @@ impl NullModel {
         permutation.apply(&self.moved).collect()
     }
 
-    /// Fits the null outcome on the covariates afresh, and returns each sample's residual: in one
-    /// standardised column, or in one for each of three or more groups. Observed and null outcomes then
+    /// Fits the null outcome on the covariates afresh, and returns each sample's residual: standardised,
+    /// in one column or in one for each of three or more groups. Observed and null outcomes then
     /// pass through the very same steps.
     pub fn refitted_residuals(&self, permutation: &Relabelling) -> Vec<Vec<f64>> {
         let drawn = self
@@ -124,7 +124,10 @@ impl NullModel {
             let groups = 1 + self.moved.iter().copied().fold(0.0, f64::max) as u32;
             let indicator =
                 |group| drawn.clone().map(|own| f64::from(own == f64::from(group))).collect();
-            return (0..groups).map(|group| self.residuals(indicator(group))).collect();
+            let mut columns =
+                Vec::from_iter((0..groups).flat_map(|group| self.residuals(indicator(group))));
+            summary::standardise(&mut columns);
+            return columns.chunks(self.sample_count()).map(Vec::from).collect();
         }
         let mut residuals = self.residuals(drawn.collect());
         summary::standardise(&mut residuals);

@@ -138,7 +138,7 @@ fn effect(component: &Component) -> String {
         Some(Signal::Predictive) => error(component),
         Some(Signal::Dense) => explained(component.statistic),
         _ if component.method == "largest-score" => {
-            format!("{} of one feature", explained(component.statistic))
+            format!("the largest score of a feature is {}", rounded(component.statistic.sqrt()))
         }
         _ => format!("pseudo-F = {}", rounded(component.statistic)),
     }
