@@ -5,7 +5,10 @@
 
 use criterion::{BatchSize, Criterion, SamplingMode, criterion_group, criterion_main};
 use rand::RngExt;
-use ratiomics_core::{Covariates, Factor, Groups, Matrix, Outcome, Seed, Variable};
+use ratiomics_analysis::dataset::Metadata;
+use ratiomics_analysis::test::{Distance, MethodName};
+use ratiomics_analysis::{Context, Dataset, Request, Roles, TestRequest};
+use ratiomics_core::{CountTable, Covariates, Factor, Groups, Matrix, Outcome, Seed, Variable};
 use ratiomics_distance::{
     DistanceError, DistanceMatrix, GroupStatistic, Kernel, Permanova, UniFrac,
 };
@@ -19,6 +22,29 @@ fn p_value(statistic: GroupStatistic, hypothesis: &NullHypothesis) -> f64 {
 
 fn permanova_p_value(permanova: Result<Permanova, DistanceError>) -> f64 {
     permanova.unwrap().p_value(&Plan::default()).unwrap().get()
+}
+
+/// The whole request, with its depth checks and its tests of centres, on two factors and a number.
+fn three_terms(points: &Matrix) -> (TestRequest, Dataset) {
+    let table = CountTable::with_numbered_ids(points.clone().map(|value| (1000.0 * value).round()))
+        .unwrap();
+    let labels =
+        |levels: usize| (0..points.row_count()).map(move |sample| ["a", "b", "c"][sample % levels]);
+    let metadata = Metadata::new(table.samples()).with_column("group", labels(2)).unwrap();
+    let metadata = metadata
+        .with_column("site", labels(3))
+        .unwrap()
+        .with_column("z", points.column(0))
+        .unwrap();
+    let roles = Roles { formula: "group + site + z".parse().ok(), ..Roles::default() };
+    let request = TestRequest {
+        roles,
+        method: MethodName::Permanova,
+        distance: Some(Distance::Bray),
+        in_full: false,
+        ..Default::default()
+    };
+    (request, Dataset::new(table, metadata).unwrap())
 }
 
 fn distance(criterion: &mut Criterion) {
@@ -59,6 +85,10 @@ fn distance(criterion: &mut Criterion) {
                     None,
                     None,
                 ))
+            });
+            let (request, data) = three_terms(&points);
+            time("permanova_terms", &DistanceMatrix::new(0, Vec::new()).unwrap(), &|_| {
+                request.run(&data, &Context::default()).unwrap().p_value
             });
             time("anosim", &distances, &|d| p_value(GroupStatistic::anosim(d), &free));
             time("energy", &distances, &|d| {

@@ -26,10 +26,10 @@ report("bray", "vegan", vegan::vegdist(shares))
 report("generalized-unifrac", "GUniFrac", GUniFrac::GUniFrac(counts, tree(), alpha = 0.5, verbose = FALSE))
 report("empirical", "propr", propr::propr(common(0.8), metric = "rho", ivar = "clr", p = 0))
 
-# None of these can relabel subjects of unequal size.
-if (shape == "covariates") {
+# None of these can permute subjects of unequal size, or take a survival time.
+if (shape %in% c("covariates", "adjusted-groups", "terms")) {
   report("permanova", "vegan", vegan::adonis2(aitchison() ~ age + site + outcome, data, permutations, by = "margin"))
-} else if (shape != "subjects") {
+} else if (!shape %in% c("subjects", "trial", "survival")) {
   report("permanova", "vegan", vegan::adonis2(aitchison() ~ outcome, data, permutations))
   report("anosim", "vegan", vegan::anosim(aitchison(), data$outcome, permutations))
   report("permdisp", "vegan", vegan::permutest(vegan::betadisper(aitchison(), data$outcome), permutations = permutations))

@@ -59,19 +59,18 @@ fn every_method_takes_each_design_or_gives_its_reason() {
             "test --method {method} --table table.tsv --metadata metadata.tsv --tree tree.nwk --permutations 19 --min-prevalence 0.3"
         );
         let is_for_groups = ["anosim", "energy", "permdisp"].contains(&method);
+        let takes_one_column = ["mispu", "omiat"].contains(&method).then_some("--pairwise");
+        let unadjusted = is_for_groups.then_some("cannot adjust for covariates");
         for (design, refusal) in [
             ("SmokingStatus --strata Sex --subject pair", None),
-            (
-                "SmokingStatus --covariates Age --strata Sex",
-                is_for_groups.then_some("cannot adjust for covariates"),
-            ),
+            ("SmokingStatus --covariates Age --strata Sex", unadjusted),
             (
                 "SmokingStatus --covariates Age --subject pair",
-                Some(if is_for_groups { "cannot adjust" } else { "within a subject" }),
+                unadjusted.or(["selenergy", "forest"].contains(&method).then_some("not linear")),
             ),
             ("PackYears", (is_for_groups || method == "selenergy").then_some("continuous")),
-            ("third", ["mirkat", "mispu", "omiat"].contains(&method).then_some("--pairwise")),
-            ("third --covariates Age", (method != "permanova").then_some("covariates")),
+            ("third", takes_one_column),
+            ("third --covariates Age", unadjusted.or(takes_one_column)),
             ("third --pairwise --by Sex", None),
         ] {
             match refusal {

@@ -18,7 +18,7 @@ fn a_test_reports_its_result_figures_and_methods() {
     let wanted = [
         "<h1>Omnibus test: the community is associated",
         "Null distribution",
-        "The samples",
+        "Ordination",
         "AUC of",
         "What was left out",
         "Zhang et al.",

@@ -50,10 +50,10 @@ fn the_omnibus_sees_each_kind_of_signal_on_any_number_of_threads() {
         );
         assert_ne!(result.strongest(), ratiomics_omnibus::Signal::Dispersion);
         // The manual's weights, without a tree: the forest, three distances, two arms, the dispersion.
-        let dense = [0.5, 0.25, 0.1].map(|proportion| 0.25 * proportion / 0.85);
+        let weights = [0.25, 0.25, 0.06, 0.03, 0.128, 0.032, 0.25];
         assert_all_close(
             &Vec::from_iter(result.components.iter().map(|one| one.weight)),
-            &[&[0.35][..], &dense, &[0.2, 0.05, 0.15]].concat(),
+            &weights,
             1e-12,
         );
     }

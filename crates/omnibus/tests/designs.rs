@@ -44,7 +44,7 @@ fn drift_within_subjects_is_no_effect() {
     for (periods, is_numeric, takers) in [
         ([0, 0, 0, 0, 1, 1, 1, 1], false, 10),
         ([0, 0, 1, 1, 1, 1, 1, 1], false, 10),
-        ([0, 0, 1, 1, 2, 2, 3, 3], false, 7),
+        ([0, 0, 1, 1, 2, 2, 3, 3], false, 8),
         ([0, 0, 1, 1, 2, 2, 3, 3], true, 6),
     ] {
         let counts =

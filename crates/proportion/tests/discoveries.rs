@@ -4,8 +4,11 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use proptest::prelude::*;
+use rand::RngExt;
 use rand::seq::SliceRandom;
-use ratiomics_core::{CountTable, Factor, Matrix, Memory, Partition, Progress, Seed};
+use ratiomics_core::{
+    CountTable, Covariates, Factor, Matrix, Memory, Partition, Progress, Seed, Variable,
+};
 use ratiomics_permute::PermuteError;
 use ratiomics_proportion::*;
 use ratiomics_testkit::*;
@@ -223,5 +226,73 @@ proptest! {
             [pairs_of(&table, Some(&subjects)), differences_of(&table, &groups.select(order), Some(&subjects))]
         });
         prop_assert_eq!(run(&order, 3), run(&Vec::from_iter(0..30), 1));
+    }
+}
+
+/// Two batches, in the second of which the first ten features have lost nine tenths of their reads.
+fn with_batches(table: &CountTable) -> (CountTable, Covariates) {
+    let (samples, features) = table.shape();
+    let values = Matrix::from_fn(samples, features, |i, j| {
+        let count = table.values()[(i, j)];
+        if i % 2 == 1 && j < 10 { (count / 10.0).floor() } else { count }
+    });
+    let batches = Factor::new((0..samples).map(|sample| ["a", "b"][sample % 2]));
+    (
+        table.with_values(values).unwrap(),
+        Covariates::new([("batch", Variable::Categorical(batches))]).unwrap(),
+    )
+}
+
+#[test]
+fn a_batch_makes_neither_pairs_nor_differences_once_it_is_declared() {
+    let table = most_abundant(&throat().0, 25).unwrap().table;
+    let found = |is_declared: bool| {
+        sets_with_discoveries(|seed| {
+            let (table, batches) = with_batches(&shuffled(&table, seed));
+            let covariates = is_declared.then_some(&batches);
+            Permutations { covariates, ..few_permutations(None) }
+                .test_pairs(&table)
+                .unwrap()
+                .unwrap()
+        })
+    };
+    assert_rate(found(true), SETS as usize, 0.05);
+    assert!(found(false) > found(true));
+
+    let (table, batches) = with_batches(&table);
+    let differences = sets_with_discoveries(|seed| {
+        // One group has both batches, and the other mostly the first.
+        let chance = halves(table.samples().len(), seed);
+        let groups = Factor::new(
+            (0..60).map(|sample| if sample % 4 == 1 { "a" } else { chance.label(sample) }),
+        );
+        let permutations = Permutations { covariates: Some(&batches), ..few_permutations(None) };
+        permutations.test_differences(&table, &groups, Scale::Clr).unwrap()
+    });
+    assert_rate(differences, SETS as usize, 0.05);
+}
+
+#[test]
+fn a_covariate_that_shifts_two_features_does_not_make_them_proportional() {
+    let mut generator = Seed::DEFAULT.generator();
+    let ages = Vec::from_iter((0..200).map(f64::from));
+    let values = Matrix::from_fn(200, 12, |i, j| {
+        (4.0 + generator.random::<f64>() + if j < 2 { ages[i] / 50.0 } else { 0.0 }).exp().round()
+    });
+    let table = CountTable::with_numbered_ids(values).unwrap();
+    let age = Covariates::new([("age", Variable::Continuous(ages))]).unwrap();
+    for estimator in [Estimator::default(), Estimator::Empirical] {
+        let [plain, adjusted] = [None, Some(&age)].map(|covariates| {
+            let permutations = Permutations { covariates, ..few_permutations(None) };
+            Analysis { estimator, permutations, ..Default::default() }.run(&table).unwrap().groups
+                [0]
+            .pairs[0]
+        });
+        assert!(plain.unshrunk_rho > 0.8 && plain.q_value < Some(0.05));
+        // Independent centred log-ratios of twelve features have ρ = −1/11.
+        assert!(
+            (adjusted.interval.0..adjusted.interval.1).contains(&(-1.0 / 11.0))
+                && adjusted.q_value > Some(0.05)
+        );
     }
 }

@@ -10,7 +10,7 @@ use ratiomics_analysis::proportionality::{EstimatorName, ShrinkageName};
 use ratiomics_analysis::simulation::ScenarioName;
 use ratiomics_analysis::transformation::Transform;
 use ratiomics_analysis::{
-    Context, Dataset, DistanceRequest, InspectRequest, ProportionalityRequest, Request, Roles,
+    Context, Dataset, DistanceRequest, InspectRequest, ProportionalityRequest, Request,
     SimulateRequest, TestRequest, TransformRequest,
 };
 
@@ -60,10 +60,7 @@ impl Job {
             Self::Lasso => "proportionality --shrinkage lasso".into(),
             Self::Resample => "simulate --samples 20".into(),
             Self::Zinb => "simulate --scenario mean-shift".into(),
-            _ => format!(
-                "test --method {own} --outcome outcome --permutations {permutations} {}",
-                shape.flags().join(" ")
-            ),
+            _ => format!("test --method {own} --permutations {permutations}{}", shape.flags()),
         };
         line.split_whitespace().map(String::from).collect()
     }
@@ -107,12 +104,7 @@ impl Job {
                 data,
             ),
             _ => {
-                let mut roles = Roles::new("outcome");
-                match shape {
-                    Shape::Subjects => roles.subject = Some("subject".into()),
-                    Shape::Covariates => roles.covariates = vec!["age".into(), "site".into()],
-                    _ => {}
-                }
+                let roles = shape.roles();
                 let method = name(self).parse()?;
                 run(
                     TestRequest {

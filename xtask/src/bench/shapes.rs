@@ -5,6 +5,7 @@ use std::path::Path;
 
 use anyhow::Result;
 use rand::RngExt;
+use ratiomics_analysis::Roles;
 use ratiomics_core::{Matrix, Seed, summary};
 use ratiomics_simulate::Template;
 
@@ -24,6 +25,14 @@ pub enum Shape {
     Subjects,
     /// A number and a factor to adjust for
     Covariates,
+    /// Three groups, with those covariates
+    AdjustedGroups,
+    /// A formula of three terms
+    Terms,
+    /// Groups of subjects before and after, with their interaction
+    Trial,
+    /// A survival time, with those covariates
+    Survival,
 }
 
 /// Each has ten times the cells of the one before.
@@ -45,13 +54,40 @@ impl Shape {
         }
     }
 
-    /// The flags that declare the design.
-    pub fn flags(self) -> &'static [&'static str] {
+    /// The columns that declare the design.
+    pub fn roles(self) -> Roles {
+        let (plain, subject) = (Roles::new("outcome"), Some("subject".into()));
+        let covariates = vec!["age".into(), "site".into()];
+        let terms = |text: &str| Roles { formula: text.parse().ok(), ..Roles::default() };
         match self {
-            Self::Subjects => &["--subject", "subject"],
-            Self::Covariates => &["--covariates", "age,site"],
-            _ => &[],
+            Self::Subjects => Roles { subject, ..plain },
+            Self::Covariates | Self::AdjustedGroups => Roles { covariates, ..plain },
+            Self::Terms => terms("outcome+age+site"),
+            Self::Trial => Roles { subject, ..terms("outcome*visit") },
+            Self::Survival => {
+                Roles { covariates, event: Some("event".into()), ..Roles::new("time") }
+            }
+            _ => plain,
         }
+    }
+
+    /// The same as flags.
+    pub fn flags(self) -> String {
+        let Roles { outcome, formula, event, covariates, subject, .. } = self.roles();
+        let [formula, event, subject] =
+            [formula.map(String::from), event, subject].map(Option::unwrap_or_default);
+        let flags = [
+            ("outcome", outcome),
+            ("formula", formula),
+            ("event", event),
+            ("covariates", covariates.join(",")),
+            ("subject", subject),
+        ];
+        flags
+            .iter()
+            .filter(|(_, value)| !value.is_empty())
+            .map(|(flag, value)| format!(" --{flag} {value}"))
+            .collect()
     }
 
     /// Writes table.tsv, metadata.tsv and tree.nwk.
@@ -60,16 +96,23 @@ impl Shape {
         let table = template.table().with_values(self.reshape(template.table().values()))?;
 
         let mut generator = Seed::DEFAULT.purpose("metadata").generator();
-        let subjects = (0..).flat_map(|subject| std::iter::repeat_n(subject, 1 + subject % 6));
-        let mut metadata = String::from("sample\toutcome\tsubject\tage\tsite\n");
+        let subjects = (0..).flat_map(|subject| {
+            std::iter::repeat_n(subject, if self == Self::Trial { 2 } else { 1 + subject % 6 })
+        });
+        let mut metadata =
+            String::from("sample\toutcome\tsubject\tage\tsite\tvisit\ttime\tevent\n");
         for ((sample, id), subject) in table.samples().iter().enumerate().zip(subjects) {
             let group = match self {
                 Self::Groups => sample % 5,
-                Self::Subjects => subject % 2,
+                Self::AdjustedGroups => sample % 3,
+                Self::Subjects | Self::Trial => subject % 2,
                 _ => sample % 2,
             };
             let (age, site) = (generator.random_range(20..80), generator.random_range(0..3));
-            metadata += &format!("{id}\tg{group}\tp{subject}\t{age}\tsite{site}\n");
+            let (visit, time, event) = (sample % 2, 1 + sample * 37 % 101, sample % 4 > 0);
+            metadata += &format!(
+                "{id}\tg{group}\tp{subject}\t{age}\tsite{site}\t{visit}\t{time}\t{event}\n"
+            );
         }
 
         fs::create_dir_all(folder)?;

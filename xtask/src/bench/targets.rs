@@ -13,7 +13,7 @@ use crate::data;
 const BENCHMARKS: [&str; 4] = ["forest", "selenergy", "proportion", "distance"];
 
 /// The work, and the ratios to its peer that are required and hoped for.
-const TARGETS: [(&str, f64, f64); 15] = [
+const TARGETS: [(&str, f64, f64); 16] = [
     ("selenergy/pih", 2000.0, 5000.0),
     ("selenergy/51_taxa", 2000.0, 5000.0),
     ("selenergy/251_taxa", 2000.0, 5000.0),
@@ -26,6 +26,7 @@ const TARGETS: [(&str, f64, f64); 15] = [
     ("distance/permanova_500", 3.0, 10.0),
     ("distance/permanova_4000", 3.0, 10.0),
     ("distance/permanova_covariate", 100.0, 300.0),
+    ("distance/permanova_terms", 200.0, 200.0),
     ("distance/anosim", 100.0, 1000.0),
     ("distance/energy", 5.0, 20.0),
     ("distance/weighted_unifrac", 25.0, 100.0),

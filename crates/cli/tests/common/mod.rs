@@ -35,7 +35,15 @@ impl Folder {
 
     pub fn run(&self, arguments: &str) -> Output {
         let mut command = Command::new(env!("CARGO_BIN_EXE_ratiomics"));
-        command.args(arguments.split_whitespace()).current_dir(self.0.path()).output().unwrap()
+        // Every other piece lies between single quotes.
+        for (place, piece) in arguments.split('\'').enumerate() {
+            command.args(if place % 2 == 1 {
+                vec![piece]
+            } else {
+                piece.split_whitespace().collect()
+            });
+        }
+        command.current_dir(self.0.path()).output().unwrap()
     }
 
     /// The standard output of a run that must succeed.

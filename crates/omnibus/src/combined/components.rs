@@ -1,7 +1,7 @@
 //! The components that apply to a study, and their combination.
 
 use ratiomics_core::CountTable;
-use ratiomics_distance::{Permanova, PermanovaTable};
+use ratiomics_distance::{Branches, Kernel, Permanova, PermanovaTable};
 use ratiomics_permute::{NullDistribution, PermuteError, Plan, Sequential, decide_combined};
 use ratiomics_rftest::{self as rftest, ForestStatistic, RfTestResult};
 use ratiomics_selenergy::{self as selenergy, SelEnergyError};
@@ -11,6 +11,13 @@ use super::result::{Component, OmnibusResult, Signal};
 use super::task::Task;
 use crate::log_ratios::LogRatios;
 use crate::{AnalysisError, Distance, DistanceTest, Location, Method, Preparation, Study};
+
+// The weights before they are scaled to the components that apply. Together with those of the distances,
+// they make the largest loss of power against the best single test small, over five kinds of signal.
+const FOREST: f64 = 0.25;
+const SPARSE: f64 = 0.16;
+const DISPERSION: f64 = 0.25;
+const BRANCHES: f64 = 0.15;
 
 /// The components that apply to a study. One seed and design give them all the same permutations.
 ///
@@ -31,8 +38,7 @@ pub(crate) struct Components<'a> {
 struct Column {
     name: String,
     signal: Signal,
-    /// Its proportion of its signal's weight.
-    proportion: f64,
+    weight: f64,
 }
 
 impl<'a> Components<'a> {
@@ -44,23 +50,37 @@ impl<'a> Components<'a> {
         let Preparation { study, hypothesis, .. } = preparation;
         let task = |name| Task { name, progress: plan.progress };
         let mut columns = Vec::new();
-        let mut add = |name: &str, signal, proportion| {
-            columns.push(Column { name: name.into(), signal, proportion })
-        };
+        let mut add =
+            |name: &str, signal, weight| columns.push(Column { name: name.into(), signal, weight });
 
         let options = rftest::Options { forest: *forest, ..Default::default() };
         let takes_any = !hypothesis.is_for_linear_statistics();
         let forest =
             takes_any.then(|| rftest::Prepared::new(study.table(), study.tree(), &options));
-        let forest = forest.transpose()?.inspect(|_| add("forest", Signal::Predictive, 1.0));
+        let forest = forest.transpose()?.inspect(|_| add("forest", Signal::Predictive, FOREST));
 
         let common = preparation.log_ratio_table()?;
         let mut linear = Vec::new();
-        for (distance, table, proportion) in distances(study, common.as_ref()) {
-            let permanova = Permanova::new(distance.kernel(table, study.tree())?, hypothesis)?;
+        let mut test_kernel = |name: &str, kernel, weight| {
             let plan = Plan { progress: &task("Distances"), ..*plan };
-            linear.push(permanova.test(PermanovaTable::r_squared)?.run(&plan)?);
-            add(distance.name(), Signal::Dense, proportion);
+            linear.push(
+                Permanova::new(kernel, hypothesis)?.test(PermanovaTable::r_squared)?.run(&plan)?,
+            );
+            add(name, Signal::Dense, weight);
+            Ok::<_, AnalysisError>(())
+        };
+        for (distance, table, weight) in distances(study, common.as_ref()) {
+            test_kernel(distance.name(), distance.kernel(table, study.tree())?, weight)?;
+        }
+        if let Some(tree) =
+            study.tree().filter(|tree| tree.lengths().is_some() && study.interaction().is_none())
+        {
+            // aMiSPU's power 2, in which one abundant clade counts for more than in UniFrac.
+            test_kernel(
+                "branches",
+                Kernel::of_points(&Branches::new(study.table(), tree)?.weighted())?,
+                BRANCHES,
+            )?;
         }
 
         let (mut selenergy, mut dispersion) = (None, None);
@@ -72,7 +92,7 @@ impl<'a> Components<'a> {
             linear.push(
                 hypothesis.test_outcomes(LargestScore::new(common, hypothesis)?)?.run(&plan)?,
             );
-            add("largest-score", Signal::Sparse, 1.0);
+            add("largest-score", Signal::Sparse, SPARSE);
         }
         if let (Some(common), Some(groups)) = (common, groups) {
             match LogRatios::new(preparation, &common, groups) {
@@ -80,7 +100,11 @@ impl<'a> Components<'a> {
                 prepared => {
                     selenergy = Some((prepared?, task("Log-ratios")));
                     for arm in selenergy::Options::default().arms() {
-                        add(&format!("selenergy-{}", arm.name()), Signal::Sparse, arm.weight());
+                        add(
+                            &format!("selenergy-{}", arm.name()),
+                            Signal::Sparse,
+                            SPARSE * arm.weight(),
+                        );
                     }
                 }
             }
@@ -90,7 +114,7 @@ impl<'a> Components<'a> {
                 let found =
                     DistanceTest::Permdisp.run(Distance::Aitchison, &study, hypothesis, &plan)?;
                 dispersion = Some((found.null, found.dispersions));
-                add("permdisp", Signal::Dispersion, 1.0);
+                add("permdisp", Signal::Dispersion, DISPERSION);
             }
         }
         let forest = forest.map(|forest| (forest, options, task("Forest")));
@@ -98,20 +122,8 @@ impl<'a> Components<'a> {
     }
 
     fn weights(&self) -> Vec<f64> {
-        let proportions = |signal| {
-            self.columns
-                .iter()
-                .filter(|one| one.signal == signal)
-                .map(|one| one.proportion)
-                .sum::<f64>()
-        };
-        let weights = Vec::from_iter(
-            self.columns
-                .iter()
-                .map(|one| one.signal.weight() * one.proportion / proportions(one.signal)),
-        );
-        let total: f64 = weights.iter().sum();
-        weights.iter().map(|weight| weight / total).collect()
+        let total: f64 = self.columns.iter().map(|one| one.weight).sum();
+        self.columns.iter().map(|one| one.weight / total).collect()
     }
 
     /// The null distributions, in the order of the columns.
@@ -227,7 +239,7 @@ impl<'a> Components<'a> {
     }
 }
 
-/// Each distance with its table, and its proportion of their weight. `common` has the features for log-ratios.
+/// Each distance with its table, and its weight. `common` has the features for log-ratios.
 fn distances<'a>(
     study: &'a Study,
     common: Option<&'a CountTable>,
@@ -236,13 +248,13 @@ fn distances<'a>(
         // Fold changes add up only in log-ratios. On any other scale, two main effects look like an interaction.
         _ if study.interaction().is_some() && common.is_some() => &[],
         true => {
-            &[(Distance::Bray, 0.15), (Distance::WeightedUniFrac, 0.25), (Distance::UniFrac, 0.1)]
+            &[(Distance::Bray, 0.05), (Distance::WeightedUniFrac, 0.2), (Distance::UniFrac, 0.03)]
         }
-        false => &[(Distance::Bray, 0.25), (Distance::Jaccard, 0.1)],
+        false => &[(Distance::Bray, 0.06), (Distance::Jaccard, 0.03)],
     };
-    let aitchison = common.map(|common| (Distance::Aitchison, common, 0.5));
+    let aitchison = common.map(|common| (Distance::Aitchison, common, 0.25));
     aitchison
         .into_iter()
-        .chain(others.iter().map(|&(distance, proportion)| (distance, study.table(), proportion)))
+        .chain(others.iter().map(|&(distance, weight)| (distance, study.table(), weight)))
         .collect()
 }

@@ -20,18 +20,6 @@ ratiomics_core::choice! {
     }
 }
 
-impl Signal {
-    /// The weight that its components share, before scaling to those that apply.
-    pub(super) fn weight(self) -> f64 {
-        match self {
-            Self::Sparse => 0.25,
-            Self::Predictive => 0.35,
-            Self::Dense => 0.25,
-            Self::Dispersion => 0.15,
-        }
-    }
-}
-
 /// One statistic of the omnibus test.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Component {

@@ -11,8 +11,8 @@ const TOLERANCE: f64 = 5e-4;
 /// The prior's variances are widened by this fraction of the posterior's. A feature that varies only
 /// by counting would otherwise approach a variance of 0 ever more slowly.
 pub(super) const WIDENING: f64 = 0.05;
-/// With momentum, the changes still to come are about this many times the latest.
-const ITERATIONS_AHEAD: f64 = 3.0;
+/// With momentum their rate is not known, and the changes still to come can be this many times the latest.
+const ITERATIONS_AHEAD: f64 = 100.0;
 const MOST_ITERATIONS: usize = 5000;
 /// Refitting the prior is wasted on a posterior that still moves by this much.
 const ROUGH: f64 = 0.2;
