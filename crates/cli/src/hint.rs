@@ -3,6 +3,7 @@
 use ratiomics_analysis::Error;
 use ratiomics_analysis::core::{Excess, TooLarge};
 use ratiomics_analysis::dataset::DataProblem;
+use ratiomics_analysis::dataset::model::ModelError;
 use ratiomics_analysis::omnibus::AnalysisError;
 use ratiomics_analysis::omnibus::distance::DistanceError;
 use ratiomics_analysis::omnibus::permute::PermuteError;
@@ -113,6 +114,9 @@ fn for_test(error: &AnalysisError) -> Option<&'static str> {
         AnalysisError::TooLarge(error)
         | AnalysisError::SelEnergy(SelEnergyError::Select(SelectError::TooLarge(error))) => {
             for_size(error)
+        }
+        AnalysisError::Permute(PermuteError::Model(ModelError::Aliased(_))) => {
+            "a column of subjects belongs in --subject, and not among the terms or the strata"
         }
         AnalysisError::NoRatio => LOWER_PREVALENCE,
         AnalysisError::NoChanges => "see --subject, --numeric and --where",

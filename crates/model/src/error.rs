@@ -14,7 +14,7 @@ pub enum ModelError {
     #[error("the formula {text:?} cannot be read at character {place}: {problem}")]
     Formula { text: String, place: usize, problem: &'static str },
     #[error(
-        "the term {0:?} is aliased: it is constant, or the other terms already account for it; leave it out, or one of those"
+        "the term {0:?} is aliased: it is constant, or the other terms or the strata already account for it; leave it out, or one of those"
     )]
     Aliased(String),
     #[error(transparent)]

@@ -5,7 +5,7 @@ use ratiomics_distance::{Kernel, Permanova, PermanovaTable};
 use ratiomics_model::Term;
 use ratiomics_permute::{NullHypothesis, PValue, Plan, Terms};
 
-use crate::rank_test::rank_test;
+use crate::rank_test::{rank_test, refined};
 use crate::{AnalysisError, Distance, Study};
 
 /// These tests only describe a result, so they need no finer p-values than this gives.
@@ -48,8 +48,11 @@ impl Location {
         let dispersion_p_value =
             dispersions.map(|squares| rank_test(hypothesis, &squares, plan.seed)).transpose()?;
         let plan = Plan { permutations: plan.permutations.min(MOST_PERMUTATIONS), ..*plan };
-        let null = Permanova::new(kernel, &flips)?.test(PermanovaTable::r_squared)?.run(&plan)?;
-        Ok(Some(Self { distance, p_value: null.p_value(0), dispersion_p_value }))
+        let permanova = Permanova::new(kernel, &flips)?;
+        let p_value = refined(&plan, |plan| {
+            Ok::<_, AnalysisError>(permanova.test(PermanovaTable::r_squared)?.run(plan)?)
+        })?;
+        Ok(Some(Self { distance, p_value, dispersion_p_value }))
     }
 }
 

@@ -2,7 +2,9 @@
 
 use ratiomics_core::{Partition, Seed, Statistic, StatisticError, summary};
 use ratiomics_model::ModelMatrix;
-use ratiomics_permute::{Draw, NullHypothesis, NullOutcome, PermuteError, Plan};
+use ratiomics_permute::{
+    Draw, NullDistribution, NullHypothesis, NullOutcome, PValue, PermuteError, Plan,
+};
 
 /// Depth counts as associated with the outcome below this p-value.
 pub const LEVEL: f64 = 0.05;
@@ -27,12 +29,20 @@ pub fn rank_test(
         blocks: hypothesis.blocks(),
         ranks_outcome: hypothesis.is_unadjusted(),
     };
-    let p_value = |permutations| {
-        let plan = Plan { permutations, seed: seed.purpose("depth test"), ..Plan::default() };
-        hypothesis.test_outcomes(&association)?.run(&plan).map(|null| null.p_value(0).get())
-    };
-    let rough = p_value(FIRST_PERMUTATIONS)?;
-    Ok(if rough > 4.0 * LEVEL { rough } else { p_value(PERMUTATIONS)? })
+    let plan =
+        Plan { permutations: PERMUTATIONS, seed: seed.purpose("depth test"), ..Plan::default() };
+    Ok(refined(&plan, |plan| hypothesis.test_outcomes(&association)?.run(plan))?.get())
+}
+
+/// The p-value of a side test, which gets all the permutations of the `plan` only if it may be significant.
+pub fn refined<E>(
+    plan: &Plan,
+    run: impl Fn(&Plan) -> Result<NullDistribution, E>,
+) -> Result<PValue, E> {
+    let rough =
+        run(&Plan { permutations: plan.permutations.min(FIRST_PERMUTATIONS), ..*plan })?.p_value(0);
+    let is_enough = rough.get() > 4.0 * LEVEL || plan.permutations <= FIRST_PERMUTATIONS;
+    Ok(if is_enough { rough } else { run(plan)?.p_value(0) })
 }
 
 /// The sum of squares of some centred ranks that an outcome explains.

@@ -217,7 +217,7 @@ fn doses(outcome: &Variable) -> Vec<f64> {
 }
 
 /// Takes reads from a random set of features, in each sample according to its dose.
-fn deplete(table: &CountTable, doses: &[f64], generator: &mut Generator) -> Result<CountTable> {
+pub fn deplete(table: &CountTable, doses: &[f64], generator: &mut Generator) -> Result<CountTable> {
     deplete_first(table, &shuffled(table.features().len(), generator), doses, generator)
 }
 

@@ -115,6 +115,7 @@ impl Row<'_> {
         let kept = filter_features(&null.table, null.groups.as_ref(), self.prevalence)?.0;
         let groups = null.groups.map(|groups| groups.select(&kept.samples));
         let subjects = null.subjects.map(|subjects| subjects.select(&kept.samples));
+        let covariates = null.covariates.map(|covariates| covariates.select(&kept.samples));
 
         // Pairs are made proportional in the first half of the samples, or throughout one group.
         let (samples, features) = kept.table.shape();
@@ -130,9 +131,11 @@ impl Row<'_> {
         let Filtered { table, samples, .. } = keep_features(&table, (0..features).collect())?;
         let groups = groups.map(|groups| groups.select(&samples));
         let subjects = subjects.map(|subjects| subjects.select(&samples));
+        let covariates = covariates.map(|covariates| covariates.select(&samples));
 
         let permutations = Permutations {
             subjects: subjects.as_ref(),
+            covariates: covariates.as_ref(),
             count: Some(PERMUTATIONS),
             seed,
             ..Default::default()

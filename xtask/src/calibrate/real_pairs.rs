@@ -3,14 +3,17 @@
 use anyhow::Result;
 use rand::RngExt;
 use rand::seq::SliceRandom;
-use ratiomics_core::{CountTable, Factor, Matrix, Partition, Seed};
+use ratiomics_core::{CountTable, Covariates, Factor, Matrix, Partition, Seed, Variable};
 use ratiomics_transform::rarefy_each;
+
+use super::real_designs::deplete;
 
 /// A table whose pairs are to be tested, or with groups, whose differences are.
 pub struct Null {
     pub table: CountTable,
     pub groups: Option<Factor>,
     pub subjects: Option<Partition>,
+    pub covariates: Option<Covariates>,
 }
 
 pub type Draw = fn(&CountTable, Seed) -> Result<Null>;
@@ -19,7 +22,7 @@ pub type Draw = fn(&CountTable, Seed) -> Result<Null>;
 pub const DAYS: usize = 8;
 
 /// For a study with one sample a subject.
-pub const OF_SAMPLES: [(&str, Draw); 10] = [
+pub const OF_SAMPLES: [(&str, Draw); 12] = [
     ("pairs/shuffled", |table, seed| Ok(lone(shuffled(table, 1, seed)?, None))),
     ("pairs/depths-10x", |table, seed| {
         let mut generator = seed.purpose("depths").generator();
@@ -48,6 +51,8 @@ pub const OF_SAMPLES: [(&str, Draw); 10] = [
         let values = Matrix::from_fn(samples, features, |i, j| source(j)[(i, j)]);
         Ok(Null { table: table.with_values(values)?, ..null })
     }),
+    ("pairs/covariates", |table, seed| with_covariates(&shuffled(table, 1, seed)?, false, seed)),
+    ("differences/covariates", |table, seed| with_covariates(table, true, seed)),
     ("pairs/two-samples", |table, seed| {
         Ok(repeated(twice(&shuffled(table, 1, seed)?, seed)?, 2, None))
     }),
@@ -64,7 +69,23 @@ pub const OF_SERIES: [(&str, Draw); 3] = [
 
 fn lone(table: CountTable, groups: Option<&[bool]>) -> Null {
     let groups = groups.map(|groups| Factor::new(groups.iter().map(bool::to_string)));
-    Null { table, groups, subjects: None }
+    Null { table, groups, subjects: None, covariates: None }
+}
+
+/// A batch and an age each take reads from some features. Any groups go with the batch.
+fn with_covariates(table: &CountTable, has_groups: bool, seed: Seed) -> Result<Null> {
+    let (batches, generator) =
+        (one_in(2, table.samples().len(), seed), &mut seed.purpose("covariates").generator());
+    let ages = Vec::<f64>::from_iter(batches.iter().map(|_| generator.random()));
+    let groups = Vec::from_iter(
+        batches.iter().map(|&batch| generator.random_bool(if batch { 0.7 } else { 0.3 })),
+    );
+    let table =
+        deplete(table, &Vec::from_iter(batches.iter().map(|&batch| f64::from(batch))), generator)?;
+    let table = deplete(&table, &ages, generator)?;
+    let batches = Variable::Categorical(Factor::new(batches.iter().map(bool::to_string)));
+    let covariates = Covariates::new([("batch", batches), ("age", Variable::Continuous(ages))])?;
+    Ok(Null { covariates: Some(covariates), ..lone(table, has_groups.then_some(&groups)) })
 }
 
 /// Each subject has the next `length` samples.

@@ -5,7 +5,7 @@ use rand::seq::SliceRandom;
 use ratiomics_core::{Generator, Matrix};
 
 /// Enough for the chain to forget its start. Too few would only make a test conservative.
-const ROUNDS: usize = 50;
+const ROUNDS: usize = 20;
 
 /// Permutations of some units' groups, each as likely as a multinomial fit makes it.
 #[derive(Clone, Debug)]
