@@ -41,11 +41,12 @@ pub(super) fn matched(
     let indicator = groups.indicators().concat();
     let mut contrast = indicator.clone();
     model.residualise(&mut contrast);
+    let length = summary::dot(&contrast, &contrast);
     for feature in 0..reads.row_count() {
         let reads = reads.row_mut(feature);
         // The logarithms keep the groups' difference, and lose the covariates' effects.
         let mut logs = Vec::from_iter(reads.iter().map(|&reads| log_reads(reads)));
-        let effect = summary::dot(&logs, &contrast) / summary::dot(&contrast, &contrast);
+        let effect = summary::dot(&logs, &contrast) / length;
         model.residualise(&mut logs);
         logs.iter_mut()
             .zip(&indicator)
@@ -57,36 +58,38 @@ pub(super) fn matched(
         let variance = |logs: &[f64]| summary::standard_deviation(logs).powi(2) / logs.len() as f64;
         let gap = summary::mean(&one) - summary::mean(&other);
         if gap.abs() > CLEAR_DIFFERENCE * (variance(&one) + variance(&other)).sqrt() {
-            let [higher, lower] = if gap > 0.0 { [0, 1] } else { [1, 0] };
-            let means = groups.means(logs);
-            lower_by(
-                reads,
-                &members[higher],
-                means[higher] - means[lower],
-                seed.child(feature as u64),
-            )?;
+            let higher = usize::from(gap < 0.0);
+            let sign = if indicator[members[higher][0]] > 0.0 { 1.0 } else { -1.0 };
+            let weights = Vec::from_iter(contrast.iter().map(|own| sign * own / length));
+            level(reads, &members[higher], &weights, seed.child(feature as u64))?;
         }
     }
     Ok(reads.transposed())
 }
 
-/// Rarefies one feature's reads in the `higher` samples until their mean logarithm has fallen by the `gap`.
-fn lower_by(
+/// Rarefies one feature's reads in the `higher` samples until their logarithms have no excess left.
+/// The `weights` of all samples measure that excess.
+fn level(
     reads: &mut [f64],
     higher: &[usize],
-    gap: f64,
+    weights: &[f64],
     seed: Seed,
 ) -> Result<(), ProportionError> {
-    let select = |samples: &[usize]| Vec::from_iter(samples.iter().map(|&sample| reads[sample]));
-    let level = |reads: &[f64]| summary::sum_by(reads, log_reads) / reads.len() as f64;
-    let goal = level(&select(higher)) - gap;
-    // As one row, whose reads are drawn from all its samples.
-    let mut row = CountTable::with_numbered_ids(Matrix::from_rows([select(higher)])?)?;
     for round in 0..ROUNDS {
-        let present = row.occurrences().iter().sum::<usize>().max(1) as f64 / higher.len() as f64;
-        let kept = ((goal - level(row.values().values())) / present).exp();
-        row = rarefy_each(&row, &[(kept * row.depths()[0]).round() as u64], seed.child(round))?;
+        let excess: f64 =
+            reads.iter().zip(weights).map(|(&reads, weight)| weight * log_reads(reads)).sum();
+        // Only the samples that have reads can lose any.
+        let present: f64 = higher
+            .iter()
+            .filter(|&&sample| reads[sample] > 0.0)
+            .map(|&sample| weights[sample])
+            .sum();
+        let kept = (-excess / present.max(1.0 / higher.len() as f64)).exp();
+        // As one row, whose reads are drawn from all its samples.
+        let own = Vec::from_iter(higher.iter().map(|&sample| reads[sample]));
+        let row = CountTable::with_numbered_ids(Matrix::from_rows([own])?)?;
+        let row = rarefy_each(&row, &[(kept * row.depths()[0]).round() as u64], seed.child(round))?;
+        higher.iter().zip(row.values().values()).for_each(|(&sample, &kept)| reads[sample] = kept);
     }
-    higher.iter().zip(row.values().values()).for_each(|(&sample, &kept)| reads[sample] = kept);
     Ok(())
 }
