@@ -10,6 +10,7 @@ macro_rules! say {
 mod bench;
 mod calibrate;
 mod data;
+mod differential;
 mod origin;
 mod package;
 mod power;
@@ -29,6 +30,8 @@ enum Task {
     Calibrate(calibrate::Args),
     /// Measure the power of the omnibus test beside that of every single test
     Power(power::Args),
+    /// Measure the false discovery rate and the power of differential, beside its peers
+    Differential(differential::Args),
     /// Measure the accuracy and the error rates of the proportionality estimators
     Proportion(proportion::Args),
     /// Regenerate the papers' figures and tables, beside the published numbers
@@ -42,6 +45,7 @@ fn main() -> anyhow::Result<()> {
         Task::Bench(args) => bench::run(&args),
         Task::Calibrate(args) => calibrate::run(&args),
         Task::Power(args) => power::run(&args),
+        Task::Differential(args) => differential::run(&args),
         Task::Proportion(args) => proportion::run(&args),
         Task::Reproduce(args) => reproduce::run(&args),
         Task::Package => package::run(),

@@ -28,6 +28,21 @@ pub enum Error {
     TemplateWithoutTree,
     #[error("the template has {0} major lineages; choose one of those")]
     UnknownLineage(usize),
+    #[error(
+        "without {0:?}, some group has fewer than two samples to fit on; hold out another column, or leave that group out"
+    )]
+    GroupHeldOut(String),
+    #[error(
+        "the new cohort lacks {missing} of the {used} features that the classifier uses, such as {examples}; \
+         give the features the same IDs in both, or add both up to one rank"
+    )]
+    MissingFeatures { missing: usize, used: usize, examples: String },
+    #[error(
+        "the new cohort has a group {label:?}, but the classifier knows only {known}; rename it, or leave its samples out"
+    )]
+    UnknownGroup { label: String, known: String },
+    #[error("the classifier cannot be fitted: {0}")]
+    Classifier(String),
     #[error(transparent)]
     SimulationTooLarge(TooLarge),
     #[error(transparent)]

@@ -1,6 +1,8 @@
 #![doc = include_str!("../README.md")]
 
+pub mod differential;
 mod distance;
+pub mod diversity;
 mod dropped;
 mod error;
 mod features;
@@ -9,15 +11,20 @@ mod inspect;
 mod option_error;
 mod ordination;
 mod outcome;
+pub mod predict;
 pub mod proportionality;
+mod reads;
 mod request;
+mod roles;
 pub mod simulation;
 mod table;
 pub mod test;
 pub mod transformation;
 pub mod words;
 
+pub use differential::{DifferentialRequest, DifferentialResult};
 pub use distance::{DistanceRequest, DistanceResult};
+pub use diversity::{DiversityRequest, DiversityResult};
 pub use dropped::{Dropped, DroppedId};
 pub use error::Error;
 pub use features::Features;
@@ -25,9 +32,11 @@ pub use inspect::{InspectRequest, InspectResult};
 pub use option_error::OptionError;
 pub use ordination::Ordination;
 pub use outcome::OutcomeSummary;
+pub use predict::{PredictRequest, PredictResult};
 pub use proportionality::{ProportionalityRequest, ProportionalityResult};
 pub use ratiomics_dataset::{Dataset, Metadata, Roles};
 pub use request::{Context, FORMAT_VERSION, Header, Request};
+pub use roles::Untested;
 pub use simulation::{SimulateRequest, SimulateResult};
 pub use table::{Cells, Column, Table, Tables};
 pub use test::{TestRequest, TestResult};

@@ -55,6 +55,14 @@ impl OptionError {
         ignored.map_or(Ok(()), |(option, ..)| Err(Self::DoesNotApply { option, given }))
     }
 
+    /// Refuses the option of the first rule that is broken.
+    pub(crate) fn check_rules(
+        rules: impl IntoIterator<Item = (bool, &'static str, &'static str)>,
+    ) -> Result<(), Self> {
+        let broken = rules.into_iter().find(|&(is_broken, ..)| is_broken);
+        broken.map_or(Ok(()), |(_, option, rule)| Err(Self::Invalid { option, rule }))
+    }
+
     /// Refuses a reference without additive log-ratios.
     pub(crate) fn check_reference(reference: Option<&str>, is_alr: bool) -> Result<(), Self> {
         match reference.is_some() && !is_alr {

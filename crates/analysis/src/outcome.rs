@@ -2,6 +2,7 @@ use std::collections::BTreeMap;
 
 use ratiomics_core::Variable;
 use ratiomics_dataset::VariableKind;
+use ratiomics_omnibus::Study;
 use serde::{Deserialize, Serialize};
 
 /// How an outcome was read, and what it holds.
@@ -25,6 +26,11 @@ pub struct OutcomeSummary {
 }
 
 impl OutcomeSummary {
+    pub(crate) fn of_study(name: &str, study: &Study) -> Self {
+        let events = study.events().map(|events| events.iter().filter(|&&event| event).count());
+        Self { events, ..Self::new(name, study.outcome().variable()) }
+    }
+
     pub(crate) fn new(column: &str, outcome: &Variable) -> Self {
         let (column, groups, values) = (column.into(), BTreeMap::new(), Vec::new());
         match outcome {

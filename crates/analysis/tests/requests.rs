@@ -73,6 +73,16 @@ fn every_other_analysis_can_be_stored_and_cancelled() {
     let data = throat();
     check(InspectRequest { outcome: Some("smoking".into()), ..Default::default() }, &data);
     check(DistanceRequest::default(), &data);
+    check(DifferentialRequest::new("site"), &data);
+    check(DiversityRequest { roles: Some(Roles::new("smoking")), ..Default::default() }, &data);
+    check(
+        PredictRequest {
+            outcome: "smoking".into(),
+            hold_out: Some("site".into()),
+            ..Default::default()
+        },
+        &data,
+    );
     check(TransformRequest::default(), &data);
     check(
         SimulateRequest { scenario: simulation::ScenarioName::MeanShift, ..Default::default() },

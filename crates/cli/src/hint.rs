@@ -35,6 +35,7 @@ fn for_request(error: &Error) -> Option<&'static str> {
         Error::OneFeature => LOWER_PREVALENCE,
         Error::PseudoCountOfProportions => "pass --zeros multiplicative",
         Error::ReplacedCounts => "pass --transform proportions",
+        Error::MissingFeatures { .. } => "see --rank; without --new-metadata, also --samples-in",
         Error::TemplateWithoutTree => "pass --tree",
         Error::UnknownLineage(_) => "lower --lineage",
         _ => return None,

@@ -103,6 +103,17 @@ impl Input {
         Ok(self.inputs(matrix)?.read_distances(needs, &self.options())?)
     }
 
+    /// Reads another cohort in the same way. What names a column applies only to the first.
+    pub fn read_other(&self, table: &Path, metadata: Option<&Path>) -> Result<Dataset> {
+        let mut options = self.options();
+        let DatasetOptions { conditions, categorical, numeric, id_column, .. } =
+            &mut options.dataset;
+        (*conditions, *categorical, *numeric, *id_column) = Default::default();
+        let (metadata, taxonomy) =
+            (Vec::from_iter(metadata.map(Into::into)), self.taxonomy.as_ref().map(Into::into));
+        Ok(Inputs { metadata, taxonomy, ..Inputs::new(table) }.read(Needs::default(), &options)?)
+    }
+
     pub fn paths(&self) -> Vec<&Path> {
         let all = self.table.iter().chain(&self.metadata).chain(&self.tree).chain(&self.taxonomy);
         all.map(PathBuf::as_path).collect()

@@ -1,6 +1,9 @@
 //! The `ratiomics` command. It turns flags into a request, and errors into hints.
 
+mod design;
+mod differential;
 mod distance;
+mod diversity;
 mod hint;
 mod input;
 mod inspect;
@@ -8,6 +11,7 @@ mod manual;
 mod memory;
 mod messages;
 mod output;
+mod predict;
 mod progress;
 mod proportionality;
 mod simulate;
@@ -49,6 +53,12 @@ enum Command {
     Inspect(inspect::Args),
     /// Test whether the community is associated with an outcome
     Test(test::Args),
+    /// Find the features that differ, by how much, and at what false discovery rate
+    Differential(differential::Args),
+    /// Give each sample's diversity, and test it
+    Diversity(diversity::Args),
+    /// See whether a signature or a forest holds in another cohort
+    Predict(predict::Args),
     /// Find the features that move together, and where that differs between groups
     Proportionality(proportionality::Args),
     /// Write the distances between samples, and their principal coordinates
@@ -96,6 +106,9 @@ fn run(cli: Cli) -> anyhow::Result<()> {
     match cli.command {
         Command::Inspect(args) => inspect::run(args),
         Command::Test(args) => test::run(args),
+        Command::Differential(args) => differential::run(args),
+        Command::Diversity(args) => diversity::run(args),
+        Command::Predict(args) => predict::run(args),
         Command::Proportionality(args) => proportionality::run(args),
         Command::Distance(args) => distance::run(args),
         Command::Transform(args) => transform::run(args),

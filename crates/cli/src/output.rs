@@ -36,6 +36,17 @@ impl Output {
     where
         R: Request<Output: Render<Request = R>>,
     {
+        self.answer_by(request, data, (inputs, bare), |data, context| request.run(data, context))
+    }
+
+    /// [`Output::answer`] for a request that is `run` in a way of its own.
+    pub fn answer_by<R: Request<Output: Render<Request = R>>>(
+        &self,
+        request: &R,
+        data: Dataset,
+        (inputs, bare): (&[&Path], Option<&str>),
+        run: impl Fn(&Dataset, &Context) -> Result<R::Output, Error>,
+    ) -> Result<()> {
         let analyse = || {
             if let Some(folder) = &self.out {
                 R::Output::check_folder(
@@ -46,7 +57,7 @@ impl Output {
                     inputs,
                 )?;
             }
-            anyhow::Ok(watched(|context| request.run(&data, context))?)
+            anyhow::Ok(watched(|context| run(&data, context))?)
         };
         // How the files were read is often why an analysis fails.
         let result =

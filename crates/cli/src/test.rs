@@ -2,17 +2,16 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use ratiomics_analysis::dataset::VariableKind;
-use ratiomics_analysis::dataset::model::Formula;
+use anyhow::Result;
 use ratiomics_analysis::test::{Arm, Distance, ErrorRate, MethodName, Predictors, Rarefy};
 use ratiomics_analysis::transform::Prevalence;
-use ratiomics_analysis::{Request, Roles, TestRequest};
+use ratiomics_analysis::{Request, TestRequest};
 
+use crate::design::{self, Design};
 use crate::input::Input;
 use crate::messages::bad_flags;
 use crate::output::Output;
-use crate::values::{SeedFlag, choices, distances, parse_prevalence};
+use crate::values::{SeedFlag, choices, distances, parse_prevalence, parse_rarefy};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
@@ -20,34 +19,10 @@ use crate::values::{SeedFlag, choices, distances, parse_prevalence};
     ratiomics test --table table.tsv --metadata metadata.tsv --outcome visit --subject patient\n  \
     ratiomics test --table table.tsv --metadata metadata.tsv --formula 'arm * visit + age' --subject patient")]
 #[command(mut_arg("table", |table| table.required(false).required_unless_present("distances")))]
+#[command(mut_arg("outcome", design::required))]
 pub struct Args {
-    /// Metadata column to test
-    #[arg(long, value_name = "COLUMN", required_unless_present = "formula")]
-    outcome: Option<String>,
-
-    /// Test each term of this given the others, as in 'diet * day + age'
-    #[arg(long, value_name = "TERMS")]
-    formula: Option<Formula>,
-
-    /// Column that says whether a survival time, the outcome, ended in the event; COLUMN=LABEL names the event's label
-    #[arg(long, value_name = "COLUMN")]
-    event: Option<String>,
-
-    /// How to read the outcome [default: continuous if it has more than two distinct numbers]
-    #[arg(long, value_name = "TYPE", value_parser = choices::<VariableKind>())]
-    outcome_type: Option<VariableKind>,
-
-    /// Adjust for these columns, such as age or sex
-    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
-    covariates: Vec<String>,
-
-    /// Compare samples only with others that agree in these columns, such as site or batch
-    #[arg(long, value_name = "COLUMNS", value_delimiter = ',')]
-    strata: Vec<String>,
-
-    /// Column that tells which samples come from one subject, cage or other unit
-    #[arg(long, value_name = "COLUMN")]
-    subject: Option<String>,
+    #[command(flatten)]
+    design: Design,
 
     /// Also test each pair of groups, and adjust those p-values
     #[arg(long)]
@@ -113,30 +88,10 @@ pub struct Args {
     output: Output,
 }
 
-fn parse_rarefy(text: &str) -> Result<Rarefy> {
-    Ok(match text {
-        "auto" => Rarefy::Auto,
-        "never" => Rarefy::Never,
-        _ => Rarefy::To(text.parse().context("expected auto, never or a number of reads")?),
-    })
-}
-
 pub fn run(args: Args) -> Result<()> {
-    let Args { outcome_type, formula, covariates, strata, subject, input, output, .. } = args;
-    let mut event = args.event.iter().flat_map(|text| text.splitn(2, '=')).map(String::from);
-    let (outcome, event, event_label) =
-        (args.outcome.unwrap_or_default(), event.next(), event.next());
+    let Args { design, input, output, .. } = args;
     let request = TestRequest {
-        roles: Roles {
-            outcome,
-            outcome_type,
-            event,
-            event_label,
-            formula,
-            covariates,
-            strata,
-            subject,
-        },
+        roles: design.roles(),
         method: args.method,
         pairwise: args.pairwise,
         by: args.by,

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 use ratiomics_analysis::core::{Choice, Seed};
-use ratiomics_analysis::test::Distance;
+use ratiomics_analysis::test::{Distance, Rarefy};
 use ratiomics_analysis::transform::Prevalence;
 
 /// Takes a flag's values, and their help, from the library's own enum.
@@ -26,6 +26,14 @@ fn among<T: Choice + Send + Sync>(is_offered: fn(T) -> bool) -> impl TypedValueP
 
 pub fn parse_prevalence(text: &str) -> Result<Prevalence> {
     Ok(Prevalence::new(text.parse().context("expected a proportion such as 0.1")?)?)
+}
+
+pub fn parse_rarefy(text: &str) -> Result<Rarefy> {
+    Ok(match text {
+        "auto" => Rarefy::Auto,
+        "never" => Rarefy::Never,
+        _ => Rarefy::To(text.parse().context("expected auto, never or a number of reads")?),
+    })
 }
 
 #[derive(clap::Args)]

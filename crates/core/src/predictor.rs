@@ -36,6 +36,11 @@ impl<L: Learner> Predictor<L> {
         Ok(Self { learner, model, features: sorted, classes, class_columns })
     }
 
+    /// The learner's model, whose features are in the order of their IDs.
+    pub fn model(&self) -> &L::Model {
+        &self.model
+    }
+
     /// The names of the classes, sorted.
     pub fn classes(&self) -> &[String] {
         &self.classes

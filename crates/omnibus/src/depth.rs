@@ -74,6 +74,14 @@ impl DepthCheck {
     }
 }
 
+impl Study {
+    /// The study in the order of its IDs, with its depth checked and the `rule` applied. [`crate::run`]
+    /// does this itself.
+    pub fn guarded(&self, rule: Rarefy, seed: Seed) -> Result<(Self, DepthCheck), AnalysisError> {
+        guard(self.sorted()?, rule, seed)
+    }
+}
+
 /// Checks depth against the outcome, and applies the `rule`.
 pub(crate) fn guard(
     study: Study,

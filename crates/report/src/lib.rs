@@ -1,13 +1,18 @@
 #![doc = include_str!("../README.md")]
 
+mod depth;
+mod differential;
 mod distance;
+mod diversity;
 mod draw;
 mod dropped;
 mod folder;
+mod groups;
 mod inspect;
 mod methods;
 mod names;
 mod ordination;
+mod predict;
 mod proportionality;
 mod render;
 mod report;

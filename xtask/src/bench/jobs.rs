@@ -10,8 +10,9 @@ use ratiomics_analysis::proportionality::{EstimatorName, ShrinkageName};
 use ratiomics_analysis::simulation::ScenarioName;
 use ratiomics_analysis::transformation::Transform;
 use ratiomics_analysis::{
-    Context, Dataset, DistanceRequest, InspectRequest, ProportionalityRequest, Request,
-    SimulateRequest, TestRequest, TransformRequest,
+    Context, Dataset, DifferentialRequest, DistanceRequest, DiversityRequest, InspectRequest,
+    PredictRequest, ProportionalityRequest, Request, SimulateRequest, TestRequest,
+    TransformRequest,
 };
 
 use super::shapes::{Shape, name};
@@ -37,6 +38,9 @@ pub enum Job {
     Mirkat,
     Mispu,
     Omiat,
+    Differential,
+    Diversity,
+    Predict,
     Model,
     Lasso,
     JointMode,
@@ -57,6 +61,10 @@ impl Job {
             Self::Model | Self::JointMode | Self::Empirical => {
                 format!("proportionality --estimator {own}")
             }
+            Self::Differential | Self::Diversity => {
+                format!("{own} --permutations {permutations}{}", shape.flags())
+            }
+            Self::Predict => "predict --outcome outcome --hold-out site".into(),
             Self::Lasso => "proportionality --shrinkage lasso".into(),
             Self::Resample => "simulate --samples 20".into(),
             Self::Zinb => "simulate --scenario mean-shift".into(),
@@ -92,6 +100,22 @@ impl Job {
                 let estimator: EstimatorName = name(self).parse()?;
                 run(ProportionalityRequest { estimator, ..network }, data)
             }
+            Self::Differential => run(
+                DifferentialRequest { roles: shape.roles(), permutations, ..Default::default() },
+                data,
+            ),
+            Self::Diversity => run(
+                DiversityRequest { roles: Some(shape.roles()), permutations, ..Default::default() },
+                data,
+            ),
+            Self::Predict => run(
+                PredictRequest {
+                    outcome: "outcome".into(),
+                    hold_out: Some("site".into()),
+                    ..Default::default()
+                },
+                data,
+            ),
             Self::Lasso => run(
                 ProportionalityRequest { shrinkage: Some(ShrinkageName::Lasso), ..network },
                 data,

@@ -2,8 +2,8 @@
 
 use ratiomics_core::Variable;
 use ratiomics_dataset::Roles;
-use ratiomics_omnibus::{DepthAction, DepthCheck, MethodName, Preparation};
-use ratiomics_permute::SubjectCounts;
+use ratiomics_omnibus::{DepthAction, DepthCheck, MethodName, Preparation, Study};
+use ratiomics_permute::{NullHypothesis, SubjectCounts};
 use serde::{Deserialize, Serialize};
 
 use crate::words::count;
@@ -36,29 +36,31 @@ impl Design {
             subject: roles.subject.clone(),
             constant_subjects: subjects.map(|subjects| subjects.constant),
             varying_subjects: subjects.map(|subjects| subjects.varying),
-            scheme: scheme(preparation, method),
+            scheme: match &preparation.change {
+                Some(change) => format!(
+                    "the changes {} permuted among {}",
+                    change.span,
+                    count(study.table().samples().len(), "subject")
+                ),
+                None => scheme(study, hypothesis, method == MethodName::Permanova),
+            },
         }
     }
 }
 
-fn scheme(
-    Preparation { study, hypothesis, change, .. }: &Preparation,
-    method: MethodName,
-) -> String {
+/// What a test permutes, in words. PERMANOVA `moves_covariates` along with the outcome where it can.
+pub(crate) fn scheme(study: &Study, hypothesis: &NullHypothesis, moves_covariates: bool) -> String {
     let SubjectCounts { constant, varying } = hypothesis.subjects();
     let has_subjects = study.subjects().is_some();
     let units = count(constant, if has_subjects { "whole subject" } else { "sample" });
     let text = match hypothesis.model() {
-        _ if let Some(change) = change => {
-            format!("the changes {} permuted among {}", change.span, count(constant, "subject"))
-        }
         _ if hypothesis.is_for_linear_statistics() && !has_subjects => {
             format!("residual signs flipped for each of {units}")
         }
         _ if hypothesis.is_for_linear_statistics() => {
             format!("residual signs flipped for each of {}", count(constant + varying, "subject"))
         }
-        Some(_) if method == MethodName::Permanova && hypothesis.nuisance().is_none() => {
+        Some(_) if moves_covariates && hypothesis.nuisance().is_none() => {
             format!("residuals permuted among {units} (Freedman–Lane)")
         }
         Some(_) if hypothesis.groups().is_some() => {

@@ -74,10 +74,7 @@ impl Job<'_> {
             statistic: None,
             p_value: 1.0,
             resolution: None,
-            outcome: OutcomeSummary {
-                events: study.events().map(|events| events.iter().filter(|&&event| event).count()),
-                ..OutcomeSummary::new(name, study.outcome().variable())
-            },
+            outcome: OutcomeSummary::of_study(name, study),
             covariates: Vec::new(),
             design: None,
             depth: None,

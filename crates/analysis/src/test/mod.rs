@@ -13,6 +13,7 @@ mod tables;
 mod terms;
 
 pub use self::auc::Auc;
+pub(crate) use self::design::scheme;
 pub use self::design::{CovariateTerm, Depth, Design};
 pub use self::features::{Clade, LogRatio};
 pub use self::request::TestRequest;

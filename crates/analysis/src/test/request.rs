@@ -8,6 +8,7 @@ use ratiomics_transform::Prevalence;
 use serde::{Deserialize, Serialize};
 
 use crate::OptionError;
+use crate::roles::check_roles;
 
 /// Asks whether the community is associated with an outcome.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -109,30 +110,9 @@ impl TestRequest {
     }
 
     pub(super) fn check_roles(&self) -> Result<(), OptionError> {
-        let Roles { outcome, outcome_type, event, event_label, covariates, formula, .. } =
-            &self.roles;
-        let (has_formula, has_event) = (formula.is_some(), event.is_some());
-        let rules = [
-            (
-                has_formula && !outcome.is_empty(),
-                "outcome",
-                "cannot be given with a formula; make it a term",
-            ),
-            (
-                has_formula && !covariates.is_empty(),
-                "covariates",
-                "cannot be given with a formula; make them terms",
-            ),
-            (
-                has_formula && outcome_type.is_some(),
-                "outcome_type",
-                "does not apply to a formula; declare its columns categorical or numeric",
-            ),
-            (
-                has_formula && has_event,
-                "event",
-                "needs the time as the outcome and the other terms as covariates, not a formula",
-            ),
+        let (has_formula, has_event) = (self.roles.formula.is_some(), self.roles.event.is_some());
+        check_roles(&self.roles)?;
+        OptionError::check_rules([
             (
                 has_formula && self.pairwise,
                 "pairwise",
@@ -144,14 +124,11 @@ impl TestRequest {
                 "cannot be given with a formula; add an interaction with that column, or keep the samples of one level at a time",
             ),
             (
-                has_event && (outcome_type.is_some() || self.pairwise),
-                "event",
-                "makes the outcome a time, which has no other type and no pairs of groups",
+                has_event && self.pairwise,
+                "pairwise",
+                "needs groups, but the outcome is a survival time",
             ),
-            (!has_event && event_label.is_some(), "event_label", "needs the column of the events"),
-        ];
-        let broken = rules.into_iter().find(|&(is_broken, ..)| is_broken);
-        broken.map_or(Ok(()), |(_, option, rule)| Err(OptionError::Invalid { option, rule }))
+        ])
     }
 
     pub(super) fn has_subgroups(&self) -> bool {

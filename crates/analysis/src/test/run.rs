@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use ratiomics_dataset::model::Formula;
-use ratiomics_dataset::{Covariate, Dataset, Needs, Roles};
+use ratiomics_dataset::{Dataset, Needs};
 use ratiomics_omnibus::{AnalysisError, Study, TermStudy, variation};
 use ratiomics_score::ScoreError;
 use ratiomics_transform::Prevalence;
@@ -15,6 +15,7 @@ use super::subgroups::{Subgroup, subgroups};
 use super::terms::TermTest;
 use crate::folder::folders;
 use crate::request::usable;
+use crate::roles::doubtful_covariates;
 use crate::{Context, Dropped, Error, OptionError, Request};
 
 impl Request for TestRequest {
@@ -137,16 +138,4 @@ fn test_terms(
 
 fn term_folders(formula: &Formula) -> Vec<String> {
     folders(formula.terms().iter().map(|term| formula.name(term)))
-}
-
-fn doubtful_covariates(roles: &Roles, data: &Dataset) -> Result<Vec<Covariate>, Error> {
-    let metadata = data.require_metadata()?;
-    let subjects =
-        roles.subject.as_ref().map(|column| metadata.partition(&[column])).transpose()?;
-    let names = roles.formula.as_ref().map_or(&roles.covariates[..], Formula::variables);
-    let mut covariates = Result::<Vec<_>, _>::from_iter(
-        names.iter().map(|name| metadata.covariate(name, subjects.as_ref())),
-    )?;
-    covariates.retain(|covariate| covariate.note.is_some());
-    Ok(covariates)
 }

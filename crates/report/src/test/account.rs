@@ -2,11 +2,12 @@
 
 use ratiomics_analysis::TestResult;
 use ratiomics_analysis::core::summary;
-use ratiomics_analysis::omnibus::{DepthAction, Method, Preparation};
+use ratiomics_analysis::omnibus::{Method, Preparation};
 use ratiomics_analysis::test::{Design, MethodName};
 
+use crate::depth;
 use crate::methods::{RFTEST, SELENERGY};
-use crate::words::{count, percent, rounded};
+use crate::words::{count, rounded};
 
 pub fn what_was_done(result: &TestResult) -> String {
     let seed = result.seed.get();
@@ -79,17 +80,7 @@ fn preparation(preparation: &Preparation) -> String {
         (preparation.study.table(), count(preparation.least_occurrences(), "sample"));
     let mut text =
         format!(" The {} features present in at least {needed} were kept.", table.features().len());
-    text += &match preparation.depth.action {
-        DepthAction::None => String::new(),
-        DepthAction::Matched => {
-            " Sequencing depth was associated with the outcome, so the counts were rarefied to matching depths.".into()
-        }
-        DepthAction::Censored(limit) => format!(
-            " The samples' detection limits were associated with the outcome, so relative abundances below {} were set to zero.",
-            percent(limit)
-        ),
-        DepthAction::Rarefied(reads) => format!(" Every sample was rarefied to {reads} reads."),
-    };
+    text += &depth::what_was_done(preparation.depth.action);
     if table.holds_counts() {
         text +=
             &format!(" The median sample had {} reads.", rounded(summary::median(table.depths())));

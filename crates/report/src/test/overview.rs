@@ -2,11 +2,10 @@
 
 use ratiomics_analysis::TestResult;
 use ratiomics_analysis::core::Variable;
-use ratiomics_analysis::omnibus::{DepthAction, DepthCheck};
 use ratiomics_analysis::test::{Design, Distance, MethodName, Resolution};
 
-use crate::words::{count, outcome, percent, rounded};
-use crate::{Report, dropped};
+use crate::words::{count, outcome, rounded};
+use crate::{Report, depth, dropped};
 
 pub fn describe(report: &mut Report, result: &TestResult) {
     let subject =
@@ -41,7 +40,7 @@ pub fn describe(report: &mut Report, result: &TestResult) {
         report.item("Depth", "could not be checked, because distances do not show it");
     } else if let Some(analysis) = &result.details.analysis {
         let preparation = &analysis.preparation;
-        describe_depth(report, &preparation.depth);
+        depth::describe(report, &preparation.depth);
         let kept = preparation.study.table().features().len();
         let (all, needed) =
             (kept + result.dropped.feature_count, count(preparation.least_occurrences(), "sample"));
@@ -106,40 +105,4 @@ fn describe_design(report: &mut Report, design: &Design, samples: usize) {
         text += &format!(", within {strata} strata of {}", design.strata.join(" and "));
     }
     report.item("Design", text);
-}
-
-pub fn depth(depth: &DepthCheck) -> String {
-    let found = match depth.p_value {
-        None => "not checked, because the table holds no counts and no zeros".into(),
-        Some(p) if depth.is_confounded() => {
-            format!("associated with the outcome (p = {})", rounded(p))
-        }
-        Some(p) => format!("no sign that it is associated with the outcome (p = {})", rounded(p)),
-    };
-    let kept = percent(depth.reads_kept);
-    let done = match depth.action {
-        DepthAction::None => String::new(),
-        DepthAction::Matched => {
-            format!("; rarefied to matching depths, keeping {kept} of the reads")
-        }
-        DepthAction::Censored(limit) => {
-            format!(
-                "; relative abundances below {} set to zero, keeping {kept} of all",
-                percent(limit)
-            )
-        }
-        DepthAction::Rarefied(reads) => {
-            format!("; rarefied to {reads} reads each, keeping {kept} of all")
-        }
-    };
-    found + &done
-}
-
-fn describe_depth(report: &mut Report, check: &DepthCheck) {
-    report.item("Depth", depth(check));
-    if check.is_confounded() && check.action == DepthAction::None {
-        let warning =
-            "sequencing depth is associated with the outcome, and may be all that the test sees";
-        report.warnings.push(warning.into());
-    }
 }

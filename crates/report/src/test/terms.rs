@@ -87,7 +87,9 @@ fn remarks(result: &TestResult) -> Vec<(&'static str, String)> {
             .location
             .filter(|_| result.is_significant())
             .map(|location| ("Difference", components::difference(location))),
-        depth.filter(|depth| depth.is_confounded()).map(|depth| ("Depth", overview::depth(depth))),
+        depth
+            .filter(|depth| depth.is_confounded())
+            .map(|depth| ("Depth", crate::depth::text(depth))),
     ];
     remarks.into_iter().flatten().collect()
 }
