@@ -1,9 +1,11 @@
-# RFtest of two groups with ranger. Prints whether it rejects, and stops as soon as it cannot.
-# Arguments: a file of numbers, with each sample's group before its features; the number of
-# samples; the number of permutations; the seed; the level.
+# RFtest of two groups with ranger. Prints whether it rejects, and stops as
+# soon as it cannot. Arguments: a file of numbers, with each sample's group
+# before its features; the numbers of samples and of permutations; the seed;
+# the level.
 arguments <- commandArgs(trailingOnly = TRUE)
 settings <- as.numeric(arguments[-1])
-values <- matrix(scan(arguments[1], quiet = TRUE), nrow = settings[1], byrow = TRUE)
+numbers <- scan(arguments[1], quiet = TRUE)
+values <- matrix(numbers, nrow = settings[1], byrow = TRUE)
 groups <- factor(values[, 1])
 features <- values[, -1]
 colnames(features) <- paste0("branch_", seq_len(ncol(features)))
@@ -11,7 +13,8 @@ set.seed(settings[3])
 
 error <- function(outcome) {
   forest <- ranger::ranger(
-    x = features, y = outcome, probability = TRUE, num.threads = 1, write.forest = FALSE
+    x = features, y = outcome, probability = TRUE,
+    num.threads = 1, write.forest = FALSE
   )
   forest$prediction.error
 }

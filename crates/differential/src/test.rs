@@ -78,7 +78,7 @@ pub fn test(
     let detections: Vec<_> =
         reads.counts.transposed().values().par_chunks(samples).map(detect).collect();
     let all = vec![1.0; samples];
-    let bases = without_main_effects(&detections, &contrast.main_effects, units, &all);
+    let bases = without_main_effects(&detections, (&contrast.main_effects, &[]), units, &all);
 
     let (columns, scales) = scaled(&contrast.columns);
     let regression = |factors| {
@@ -128,6 +128,8 @@ pub fn test(
         effects: Vec::new(),
     };
     let mut tests = Vec::from_iter(p_values.into_iter().zip(&variances).map(unfinished));
+    let bases =
+        without_main_effects(&detections, (&contrast.main_effects, &contrast.columns), units, &all);
     for (factors, members) in factors.iter().zip(members) {
         let regression = regression(factors)?;
         let effects = |&feature: &usize| {
@@ -166,22 +168,27 @@ fn sums_of_squares(residuals: &Matrix) -> Vec<f64> {
 }
 
 /// For each feature, the proportion of each sample's reads that is left once its `main_effects` are undone.
-/// Without any, that is `all`.
+/// Without any, that is `all`. They are fitted alone for a test, and `beside` the interaction for its size.
 fn without_main_effects<'a>(
     detections: &[Detection],
-    main_effects: &[Vec<f64>],
+    (main_effects, beside): (&[Vec<f64>], &[Vec<f64>]),
     units: &Partition,
     all: &'a [f64],
 ) -> Vec<Cow<'a, [f64]>> {
     let (whole, none) = (Partition::whole(units.sample_count()), Factors::default());
-    let (columns, intercept) = (scaled(main_effects).0, ModelMatrix::new(&whole));
-    let regression = (!columns.is_empty())
+    let (columns, intercept) =
+        (scaled(&[main_effects, beside].concat()).0, ModelMatrix::new(&whole));
+    let regression = (!main_effects.is_empty())
         .then(|| Regression::new(&columns, &intercept, &none, units))
         .flatten();
     let Some(regression) = regression else { return vec![all.into(); detections.len()] };
     let left = |detection: &Detection| {
         let changes = regression.solve(detection, all, &vec![0.0; columns.len()]);
-        undoing(&columns, &Vec::from_iter(changes.into_iter().map(|(change, _)| change))).into()
+        undoing(
+            &columns[..main_effects.len()],
+            &Vec::from_iter(changes.into_iter().map(|(change, _)| change)),
+        )
+        .into()
     };
     detections.par_iter().map(left).collect()
 }
