@@ -73,7 +73,14 @@ impl<'a> Detection<'a> {
     pub fn values(&self, proportions: &[f64]) -> (Vec<f64>, f64) {
         let (mut values, mut slopes) = (vec![0.0; proportions.len()], 0.0);
         for &(sample, count) in &self.reads {
-            for (kept, weight) in self.depths.0.row(sample).iter().zip(&self.weights) {
+            for (kept, weight) in self
+                .depths
+                .0
+                .row(sample)
+                .iter()
+                .zip(&self.weights)
+                .filter(|(_, weight)| **weight > 0.0)
+            {
                 let (chance, slope) = seen(count, kept * proportions[sample]);
                 values[sample] += weight * chance;
                 slopes += weight * slope;

@@ -46,7 +46,7 @@ const fn study(
 
 #[rustfmt::skip]
 pub const STUDIES: &[Study] = &[
-    study("selection", [0, 0], selenergy::selection, "SelEnergyPerm, Figures 2, S1 and S2: five ways to select log-ratios"),
+    study("selection", [190, 1900], selenergy::selection, "SelEnergyPerm, Figures 2, S1 and S2: five ways to select log-ratios"),
     study("synthetic", [40, 20], selenergy::synthetic, "SelEnergyPerm, Figures 3 and S3: detection in synthetic data"),
     study("templates", [20, 20], selenergy::templates, "SelEnergyPerm, Figures 4 and S4: detection in 16S and WGS data"),
     study("case-studies", [1, 1], selenergy::case_studies, "SelEnergyPerm, Figures 5 to 8: four case studies"),
@@ -64,6 +64,6 @@ pub const STUDIES: &[Study] = &[
     study("rho-clr", [1, 5], proportion::rho_clr, "Proportionality, Figure 3: sparse CLR covariance"),
     study("stem-cells", [1, 1], proportion::stem_cells, "Proportionality, Figures 4 and S6 and Table 1: stem cells"),
     study("genera", [1, 1], proportion::genera, "Proportionality, Table 2 and Figure S7: genera in two groups"),
-    study("rho-scaling", [0, 0], proportion::scaling, "Proportionality, Tables S10 and S11: time and memory"),
+    study("rho-scaling", [1, 3], proportion::scaling, "Proportionality, Tables S10 and S11: time and memory"),
     study("all-methods", [60, 5500], all_methods::all_methods, "Every test on the scenarios of both testing papers"),
 ];
