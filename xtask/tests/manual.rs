@@ -65,7 +65,7 @@ fn the_benchmark_runs_every_job_both_ways() {
     let output = command.arg("--command").arg(command_line()).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     let table = String::from_utf8(output.stdout).unwrap();
-    assert_eq!(table.lines().count(), 1 + 21);
+    assert_eq!(table.lines().count(), 1 + 24);
     for row in table.lines().skip(1) {
         // The seconds and megabytes of the library and of the command.
         assert!(row.split('\t').skip(4).take(4).all(|cell| cell.parse::<f64>().is_ok()), "{row}");

@@ -33,11 +33,11 @@ pub fn run(args: &Args) -> Result<()> {
     if rows.is_empty() && !args.wants("terms/centres") {
         return Ok(());
     }
-    let studies = data::real_studies(args.data.as_deref())
-        .into_iter()
-        .filter(|(study, _)| args.data.is_none() || *study != "throat");
+    let studies = data::real_studies(args.data.as_deref());
+    // The throat study comes first, and serves only where there is no other.
+    let studies = &studies[usize::from(studies.len() > 1)..];
     let sources = Result::<Vec<_>>::from_iter(
-        studies.map(|(study, folder)| load(&folder, study == "feeding")),
+        studies.iter().map(|(study, folder)| load(folder, *study == "feeding")),
     )?;
     let source = |set: u64| &sources[set as usize % sources.len()];
     let mut rates = Rates::new(args);
