@@ -35,7 +35,7 @@ pub use outcome::OutcomeSummary;
 pub use predict::{PredictRequest, PredictResult};
 pub use proportionality::{ProportionalityRequest, ProportionalityResult};
 pub use ratiomics_dataset::{Dataset, Metadata, Roles};
-pub use request::{Context, FORMAT_VERSION, Header, Request};
+pub use request::{Context, FALSE_DISCOVERY_RATE, FORMAT_VERSION, Header, Request};
 pub use roles::Untested;
 pub use simulation::{SimulateRequest, SimulateResult};
 pub use table::{Cells, Column, Table, Tables};

@@ -14,7 +14,6 @@ pub(crate) fn counts(table: &CountTable, seed: Seed) -> Result<Option<CountTable
 
 /// The smallest relative abundance above zero, in the median sample.
 pub(crate) fn detection_limit(table: &CountTable) -> Result<f64, TransformError> {
-    let smallest =
-        |row: &[f64]| row.iter().copied().filter(|&value| value > 0.0).fold(1.0, f64::min);
+    let smallest = |row: &[f64]| summary::smallest_positive(row.iter().copied());
     Ok(summary::median(closure(table)?.rows().map(smallest)))
 }

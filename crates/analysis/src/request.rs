@@ -12,6 +12,9 @@ use crate::{Dropped, Error, OptionError, Tables};
 /// The version of a result's JSON and of its tables.
 pub const FORMAT_VERSION: u32 = 1;
 
+/// The q-value up to which a feature, a pair or a difference counts as found.
+pub const FALSE_DISCOVERY_RATE: f64 = 0.05;
+
 /// An analysis with all its settings. [`Default`] gives those of the command line.
 pub trait Request: Clone + Default + Serialize + DeserializeOwned {
     /// What it finds. Serialised, that is `result.json`, which leaves out the [`Tables`].

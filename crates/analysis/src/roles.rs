@@ -1,5 +1,7 @@
 //! What the analyses of a design have in common.
 
+use std::fmt;
+
 use ratiomics_dataset::model::Formula;
 use ratiomics_dataset::{Covariate, Dataset, Roles};
 use ratiomics_omnibus::{AnalysisError, Study, TermStudy};
@@ -14,6 +16,12 @@ pub struct Untested {
     pub term: String,
     /// Why.
     pub reason: String,
+}
+
+impl fmt::Display for Untested {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{} was not tested: {}", self.term, self.reason)
+    }
 }
 
 pub(crate) fn check_roles(roles: &Roles) -> Result<(), OptionError> {
@@ -88,4 +96,12 @@ pub(crate) fn doubtful_covariates(roles: &Roles, data: &Dataset) -> Result<Vec<C
     )?;
     covariates.retain(|covariate| covariate.note.is_some());
     Ok(covariates)
+}
+
+/// What to tell the user about the [`doubtful_covariates`].
+pub(crate) fn covariate_notes(roles: &Roles, data: &Dataset) -> Result<Vec<String>, Error> {
+    Ok(doubtful_covariates(roles, data)?
+        .into_iter()
+        .filter_map(|covariate| covariate.note)
+        .collect())
 }

@@ -36,7 +36,7 @@ impl Output {
     where
         R: Request<Output: Render<Request = R>>,
     {
-        self.answer_by(request, data, (inputs, bare), |data, context| request.run(data, context))
+        self.answer_by(request, data, inputs, bare, |data, context| request.run(data, context))
     }
 
     /// [`Output::answer`] for a request that is `run` in a way of its own.
@@ -44,7 +44,8 @@ impl Output {
         &self,
         request: &R,
         data: Dataset,
-        (inputs, bare): (&[&Path], Option<&str>),
+        inputs: &[&Path],
+        bare: Option<&str>,
         run: impl Fn(&Dataset, &Context) -> Result<R::Output, Error>,
     ) -> Result<()> {
         let analyse = || {

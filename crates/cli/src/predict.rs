@@ -89,7 +89,7 @@ pub fn run(args: Args) -> Result<()> {
     let Some(table) = &args.new_table else { return output.answer(&request, data, &paths, None) };
     let new = input.read_other(table, args.new_metadata.as_deref())?;
     paths.extend([table].into_iter().chain(&args.new_metadata).map(PathBuf::as_path));
-    output.answer_by(&request, data, (&paths, None), |data, context| {
+    output.answer_by(&request, data, &paths, None, |data, context| {
         request.run_on(data, &new, context)
     })
 }

@@ -1,3 +1,5 @@
+use std::collections::BTreeMap;
+
 use crate::{DataError, Partition};
 
 /// A categorical variable: a [`Partition`] whose levels have names.
@@ -12,7 +14,7 @@ impl Factor {
     pub fn new(labels: impl IntoIterator<Item: Into<String>>) -> Self {
         let labels: Vec<String> = labels.into_iter().map(Into::into).collect();
         let partition = Partition::new(&labels);
-        let levels = partition.members().iter().map(|members| labels[members[0]].clone()).collect();
+        let levels = partition.firsts().into_iter().map(|first| labels[first].clone()).collect();
         Self { levels, partition }
     }
 
@@ -29,6 +31,11 @@ impl Factor {
     /// The label of one sample.
     pub fn label(&self, sample: usize) -> &str {
         &self.levels[self.partition.codes()[sample] as usize]
+    }
+
+    /// The mean of the samples' `values` in each level, by its name.
+    pub fn means(&self, values: impl IntoIterator<Item = f64>) -> BTreeMap<String, f64> {
+        self.levels.iter().cloned().zip(self.partition.means(values)).collect()
     }
 
     /// The factor of the given samples, in the given order. Unused levels disappear.

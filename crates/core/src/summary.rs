@@ -80,6 +80,11 @@ pub fn dominant_sign(values: impl Iterator<Item = f64>) -> f64 {
     values.max_by(|one, other| one.abs().total_cmp(&other.abs())).map_or(1.0, f64::signum)
 }
 
+/// The least value above 0, or infinity if there is none.
+pub fn smallest_positive(values: impl IntoIterator<Item = f64>) -> f64 {
+    values.into_iter().filter(|&value| value > 0.0).fold(f64::INFINITY, f64::min)
+}
+
 /// The values in rising order.
 pub fn sorted(values: impl IntoIterator<Item = f64>) -> Vec<f64> {
     let mut values = Vec::from_iter(values);

@@ -54,7 +54,7 @@ impl RawTable {
         }
         let taxa = Partition::new(&lineages);
         let lineages =
-            Vec::from_iter(taxa.members().iter().map(|members| lineages[members[0]].clone()));
+            Vec::from_iter(taxa.firsts().into_iter().map(|first| lineages[first].clone()));
         let name = |lineage: &Lineage| match lineage.finest() {
             Some((finest, name)) if finest == rank => name.into(),
             Some((_, name)) => format!("unclassified {name}"),

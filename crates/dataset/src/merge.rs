@@ -4,14 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use ratiomics_core::{Factor, Variable};
+use ratiomics_transform::MOST_PERCENT;
 
 use crate::axes::Axes;
 use crate::raw::RawTable;
 use crate::values::Values;
 use crate::{Axis, DataProblem, DatasetError, DatasetOptions, Metadata, excerpt};
-
-/// Relative abundances add up to 1 or to 100.
-const LARGEST_PROFILE_TOTAL: f64 = 101.0;
 
 /// Merges the files of metadata, each by the column of IDs that one of the `tables` has too.
 pub(crate) fn metadata(
@@ -108,7 +106,7 @@ fn check_together(
     }
     let is_profile = |table: &RawTable| {
         let totals = table.values.totals();
-        !totals.holds_counts && totals.depths.iter().all(|&total| total <= LARGEST_PROFILE_TOTAL)
+        !totals.holds_counts && totals.depths.iter().all(|&total| total <= MOST_PERCENT)
     };
     if is_profile(table) != is_profile(other) {
         return refuse(

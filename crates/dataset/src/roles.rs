@@ -33,11 +33,15 @@ impl Roles {
         Self { outcome: outcome.into(), ..Self::default() }
     }
 
+    /// The outcome, or the variables of the formula.
+    pub fn tested(&self) -> &[String] {
+        self.formula.as_ref().map_or(std::slice::from_ref(&self.outcome), Formula::variables)
+    }
+
     /// Every column that has a role.
     pub fn columns(&self) -> Vec<String> {
-        let tested =
-            self.formula.as_ref().map_or(std::slice::from_ref(&self.outcome), Formula::variables);
-        let all = tested.iter().chain(&self.event).chain(&self.covariates).chain(&self.strata);
+        let all =
+            self.tested().iter().chain(&self.event).chain(&self.covariates).chain(&self.strata);
         all.chain(&self.subject).cloned().collect()
     }
 }

@@ -60,15 +60,8 @@ impl Statistic for Scores<'_> {
         (): &mut (),
         values: &mut [f64],
     ) -> Result<(), StatisticError> {
-        let (samples, width, known) =
-            (self.sample_count(), self.width(), self.nuisance.columns().len());
-        let (mut columns, mut owners) = (Matrix::zeros(0, samples), Vec::new());
-        for (draw, one) in batch.iter().enumerate() {
-            let mut model = self.nuisance.clone();
-            one.outcome.clone().columns().into_iter().for_each(|column| _ = model.push(column));
-            model.columns()[known..].iter().for_each(|column| columns.push_row(column));
-            owners.resize(columns.row_count(), draw);
-        }
+        let (samples, width) = (self.sample_count(), self.width());
+        let (columns, owners) = Draw::stacked(batch, self.nuisance);
         values.fill(0.0);
         for fold in &self.folds {
             let (mut whitened, mut loads) = (columns.clone(), Matrix::zeros(batch.len(), samples));

@@ -78,7 +78,7 @@ pub fn test(
     let detections: Vec<_> =
         reads.counts.transposed().values().par_chunks(samples).map(detect).collect();
     let all = vec![1.0; samples];
-    let bases = without_main_effects(&detections, (&contrast.main_effects, &[]), units, &all);
+    let bases = without_main_effects(&detections, &contrast.main_effects, &[], units, &all);
 
     let (columns, scales) = scaled(&contrast.columns);
     let regression = |factors| {
@@ -129,7 +129,7 @@ pub fn test(
     };
     let mut tests = Vec::from_iter(p_values.into_iter().zip(&variances).map(unfinished));
     let bases =
-        without_main_effects(&detections, (&contrast.main_effects, &contrast.columns), units, &all);
+        without_main_effects(&detections, &contrast.main_effects, &contrast.columns, units, &all);
     for (factors, members) in factors.iter().zip(members) {
         let regression = regression(factors)?;
         let effects = |&feature: &usize| {
@@ -171,7 +171,8 @@ fn sums_of_squares(residuals: &Matrix) -> Vec<f64> {
 /// Without any, that is `all`. They are fitted alone for a test, and `beside` the interaction for its size.
 fn without_main_effects<'a>(
     detections: &[Detection],
-    (main_effects, beside): (&[Vec<f64>], &[Vec<f64>]),
+    main_effects: &[Vec<f64>],
+    beside: &[Vec<f64>],
     units: &Partition,
     all: &'a [f64],
 ) -> Vec<Cow<'a, [f64]>> {

@@ -54,6 +54,17 @@ impl Interval {
         (count > 0.0).then(|| Self { estimate, ..Self::around(lead / n, half).within(-1.0, 1.0) })
     }
 
+    /// The mean of the estimates, and of each end. There is none without any `intervals`.
+    pub fn average(intervals: &[Self]) -> Option<Self> {
+        let mean =
+            |part: fn(&Self) -> f64| summary::mean(&Vec::from_iter(intervals.iter().map(part)));
+        (!intervals.is_empty()).then(|| Self {
+            estimate: mean(|x| x.estimate),
+            low: mean(|x| x.low),
+            high: mean(|x| x.high),
+        })
+    }
+
     pub(crate) fn around(estimate: f64, half_width: f64) -> Self {
         Self { estimate, low: estimate - half_width, high: estimate + half_width }
     }

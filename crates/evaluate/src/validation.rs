@@ -1,4 +1,4 @@
-use ratiomics_core::{DataError, Learner, Matrix, Partition, Seed, folds, summary};
+use ratiomics_core::{DataError, Learner, Matrix, Partition, Seed, folds};
 use rayon::prelude::*;
 
 use crate::{Interval, auc, clustered_auc};
@@ -79,11 +79,6 @@ impl CrossValidation<'_> {
             (0..classes.level_count()).map(|class| of_class(predicted, class))
         });
         let all: Vec<_> = all.collect::<Result<_, _>>()?;
-        let mean = |end: fn(&Interval) -> f64| summary::mean(&Vec::from_iter(all.iter().map(end)));
-        Ok(Interval {
-            estimate: mean(|x| x.estimate),
-            low: mean(|x| x.low),
-            high: mean(|x| x.high),
-        })
+        Interval::average(&all).ok_or(DataError::NoGroups)
     }
 }

@@ -62,6 +62,12 @@ impl<'a> ModelMatrix<'a> {
         term.columns().iter().map(|column| usize::from(self.push(column.clone()))).sum()
     }
 
+    /// [`ModelMatrix::add`], which returns the columns of the `term` that added something, with their names.
+    pub fn add_named(&mut self, term: &Term) -> Vec<(String, Vec<f64>)> {
+        let named = term.column_names().iter().cloned().zip(term.columns().iter().cloned());
+        named.filter(|(_, column)| self.push(column.clone())).collect()
+    }
+
     /// Adds what is new in `column`, and tells whether anything was.
     pub fn push(&mut self, mut column: Vec<f64>) -> bool {
         let size = self.product(&column, &column);

@@ -100,7 +100,7 @@ fn permanova(
         distance,
         null,
         table: Some(table),
-        location: Location::new((distance, permanova.into_kernel()), study, hypothesis, plan)?,
+        location: Location::new(distance, permanova.into_kernel(), study, hypothesis, plan)?,
         dispersions: None,
     })
 }
@@ -112,9 +112,7 @@ pub(crate) fn marginal<'a>(
     hypothesis: &'a NullHypothesis,
 ) -> Result<(Permanova<'a>, PermanovaTable), AnalysisError> {
     let kernel = distance.kernel(study.table(), study.tree())?;
-    // Freedman and Lane's method moves the covariates with the outcome, so none may vary within a subject.
-    let moves_covariates = hypothesis.model().is_some() && hypothesis.nuisance().is_none();
-    let permanova = match study.covariates().filter(|_| moves_covariates) {
+    let permanova = match study.covariates().filter(|_| hypothesis.allows_freedman_lane()) {
         Some(covariates) => Permanova::adjusted(
             kernel,
             hypothesis.outcome(),

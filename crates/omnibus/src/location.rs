@@ -25,7 +25,8 @@ pub struct Location {
 impl Location {
     /// There is none unless the outcome has groups that leave something to flip.
     pub(crate) fn new(
-        (distance, kernel): (Distance, Kernel),
+        distance: Distance,
+        kernel: Kernel,
         study: &Study,
         hypothesis: &NullHypothesis,
         plan: &Plan,

@@ -137,8 +137,7 @@ fn add_term(model: &mut ModelMatrix, variables: &[Named]) -> Result<Vec<Named>, 
     if let Some(variable) = whole {
         return Ok(Vec::from_iter((model.add(&term) > 0).then(|| (name(variables), variable))));
     }
-    let columns = term.column_names().iter().cloned().zip(term.columns().iter().cloned());
-    let new = columns.filter(|(_, column)| model.push(column.clone()));
+    let new = model.add_named(&term).into_iter();
     Ok(new.map(|(name, column)| (name, Variable::Continuous(column))).collect())
 }
 

@@ -216,6 +216,12 @@ impl NullHypothesis {
         }
     }
 
+    /// Whether Freedman and Lane's method fits the design. It moves the covariates with the outcome, so
+    /// none of them may vary within a subject.
+    pub fn allows_freedman_lane(&self) -> bool {
+        self.model().is_some() && self.nuisance().is_none()
+    }
+
     /// How the subjects are permuted. Without subjects, each sample is its own.
     pub fn subjects(&self) -> SubjectCounts {
         let constant = |constant| SubjectCounts { constant, varying: 0 };

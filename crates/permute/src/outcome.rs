@@ -1,6 +1,7 @@
 //! What a statistic of null outcomes is given.
 
-use ratiomics_core::{Partition, Seed};
+use ratiomics_core::{Matrix, Partition, Seed};
+use ratiomics_model::ModelMatrix;
 
 /// What a statistic of null outcomes is given for one permutation.
 #[derive(Clone, Debug, PartialEq)]
@@ -11,6 +12,23 @@ pub struct Draw {
     pub seed: Seed,
     /// Whether every sample has its own outcome.
     pub is_observed: bool,
+}
+
+impl Draw {
+    /// The orthonormal columns that each outcome of a `batch` adds to a `model`, as the rows of one matrix.
+    /// With them comes the place in the batch that each row is from.
+    pub fn stacked(batch: &[Self], model: &ModelMatrix) -> (Matrix, Vec<usize>) {
+        let (mut rows, mut owners) = (Matrix::zeros(0, model.strata().sample_count()), Vec::new());
+        for (place, draw) in batch.iter().enumerate() {
+            let mut whole = model.clone();
+            draw.outcome.clone().columns().into_iter().for_each(|column| _ = whole.push(column));
+            whole.columns()[model.columns().len()..]
+                .iter()
+                .for_each(|column| rows.push_row(column));
+            owners.resize(rows.row_count(), place);
+        }
+        (rows, owners)
+    }
 }
 
 /// The outcome of every sample under one permutation.

@@ -1,5 +1,6 @@
 //! The reads behind a table, whatever its unit.
 
+use ratiomics_core::summary::smallest_positive;
 use ratiomics_core::{CountTable, Matrix};
 use ratiomics_transform::{closure, recover_counts};
 
@@ -17,7 +18,7 @@ const ROUNDING: f64 = 1e-9;
 /// The counts of which the table is a multiple, as a whole or sample by sample.
 pub(crate) fn counts_behind(table: &CountTable) -> Option<CountTable> {
     let values = table.values().values();
-    let smallest = smallest_positive(values);
+    let smallest = smallest_positive(values.iter().copied());
     let most_in_smallest = if values.contains(&0.0) { FEW_READS } else { MANY_READS };
     let is_whole = |count: f64| (count - count.round()).abs() <= ROUNDING * count;
     let mut units = (1..=most_in_smallest).map(|reads| smallest / f64::from(reads));
@@ -40,7 +41,8 @@ pub(crate) fn in_reads(table: &CountTable) -> Result<Matrix, ProportionError> {
     if !proportions.values().contains(&0.0) {
         (0..proportions.row_count()).for_each(|sample| restore_zeros(proportions.row_mut(sample)));
     }
-    let limit = |values: &[f64]| values.contains(&0.0).then(|| smallest_positive(values));
+    let limit =
+        |values: &[f64]| values.contains(&0.0).then(|| smallest_positive(values.iter().copied()));
     let finest = limit(proportions.values()).unwrap_or(0.0);
     Ok(proportions.map_rows(table.features().len(), |proportions, reads| {
         let read = limit(proportions).unwrap_or(finest).max(MOST_READS.recip());
@@ -50,12 +52,8 @@ pub(crate) fn in_reads(table: &CountTable) -> Result<Matrix, ProportionError> {
 
 /// Values that tie for the smallest in a sample of a profile were put in place of zeros.
 fn restore_zeros(values: &mut [f64]) {
-    let filler = smallest_positive(values) * (1.0 + ROUNDING);
+    let filler = smallest_positive(values.iter().copied()) * (1.0 + ROUNDING);
     if (2..values.len()).contains(&values.iter().filter(|&&value| value <= filler).count()) {
         values.iter_mut().filter(|value| **value <= filler).for_each(|value| *value = 0.0);
     }
-}
-
-fn smallest_positive(values: &[f64]) -> f64 {
-    values.iter().copied().filter(|&value| value > 0.0).fold(f64::INFINITY, f64::min)
 }

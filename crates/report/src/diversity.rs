@@ -37,11 +37,7 @@ impl Render for DiversityResult {
             report.say(format!("    {:<17}{}", index.name(), range(values)))
         });
         dropped::describe(report, &self.dropped);
-        report.warnings.extend(
-            self.not_tested
-                .iter()
-                .map(|one| format!("{} was not tested: {}", one.term, one.reason)),
-        );
+        report.warnings.extend(self.not_tested.iter().map(ToString::to_string));
 
         let names = Vec::from_iter(self.values.iter().map(|(index, _)| index.name())).join(", ");
         let mut text = format!(

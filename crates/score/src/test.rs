@@ -1,4 +1,4 @@
-use ratiomics_core::{Matrix, Partition, Statistic, StatisticError, summary};
+use ratiomics_core::{Partition, Statistic, StatisticError, summary};
 use ratiomics_permute::model::ModelMatrix;
 use ratiomics_permute::{Draw, NullDistribution, NullHypothesis, PValue, Plan};
 
@@ -68,14 +68,8 @@ impl Statistic for ScoreStatistic<'_> {
         values: &mut [f64],
     ) -> Result<(), StatisticError> {
         let whole = Partition::whole(self.sample_count());
-        let (mut residuals, mut owners) = (Matrix::zeros(0, self.sample_count()), Vec::new());
-        for (row, draw) in batch.iter().enumerate() {
-            for column in ModelMatrix::spanning(&whole, draw.outcome.clone().columns()).columns() {
-                residuals.push_row(column);
-                summary::standardise(residuals.row_mut(owners.len()));
-                owners.push(row);
-            }
-        }
+        let (mut residuals, owners) = Draw::stacked(batch, &ModelMatrix::new(&whole));
+        (0..owners.len()).for_each(|row| summary::standardise(residuals.row_mut(row)));
         values.fill(0.0);
         for (row, sums) in owners.into_iter().zip(self.scores.values(&residuals).rows()) {
             values[row * self.width()..]

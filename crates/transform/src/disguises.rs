@@ -6,7 +6,6 @@ use std::f64::consts::E;
 use ratiomics_core::{CountTable, Matrix, summary};
 
 use crate::values::{MOST_PERCENT, are_equal, has_zeros, is_often_whole, positive};
-use crate::zeros::smallest_positive;
 use crate::{TransformError, recover_counts};
 
 /// No logarithm of an abundance is larger: 2⁴⁰ is 10¹².
@@ -53,7 +52,7 @@ pub fn check_no_pseudo_count(table: &CountTable) -> Result<(), TransformError> {
     if has_zeros(values) {
         return Ok(());
     }
-    let smallest = smallest_positive(positive(values));
+    let smallest = summary::smallest_positive(positive(values));
     let reads = || positive(values).map(|value| value - smallest);
     let cells = |count: f64| reads().filter(|reads| reads.round() == count).count() as f64;
     let (zeros, ones) = (cells(0.0), cells(1.0));

@@ -21,7 +21,8 @@ pub use rarefy::{matched_depths, rarefy, rarefy_each, whole_reads};
 pub use reads::recover_counts;
 pub use reference::Reference;
 pub use scale::Scale;
-pub use zeros::{Prior, ZeroReplacement, multiplicative_delta};
+pub use values::MOST_PERCENT;
+pub use zeros::{BELOW_LIMIT, Prior, ZeroReplacement, multiplicative_delta};
 
 // The crates whose types appear here, so that this one can be the only dependency.
 pub use ratiomics_core as core;

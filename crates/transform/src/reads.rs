@@ -1,6 +1,6 @@
 //! From proportions back to the reads that they were worked out from.
 
-use ratiomics_core::CountTable;
+use ratiomics_core::{CountTable, summary};
 
 /// The most reads that the rarest feature of a sample may have. Denoising leaves none with one.
 const MOST_IN_RAREST: u32 = 50;
@@ -23,7 +23,7 @@ pub fn recover_counts(table: &CountTable) -> Option<CountTable> {
 
 /// The largest value of which all are multiples.
 fn one_read(values: &[f64]) -> Option<f64> {
-    let smallest = crate::zeros::smallest_positive(values.iter().copied());
+    let smallest = summary::smallest_positive(values.iter().copied());
     let is_whole =
         |count: f64| count > LARGEST_CHECKED || (count - count.round()).abs() <= ROUNDING * count;
     (1..=MOST_IN_RAREST)

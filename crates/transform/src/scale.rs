@@ -5,7 +5,6 @@ use std::collections::HashMap;
 use ratiomics_core::{CountTable, Matrix, summary};
 
 use crate::values::{MOST_PERCENT, are_equal, has_zeros, is_often_whole, positive};
-use crate::zeros::smallest_positive;
 use crate::{TransformError, check_not_logarithms, recover_counts};
 
 /// In a sparse table of reads, the commonest count and each sample's smallest are no more than this.
@@ -48,7 +47,7 @@ impl Scale {
         if let Some(counts) = recover_counts(table).filter(|counts| are_reads(counts.values())) {
             return Ok(Self::RescaledCounts(counts));
         }
-        let smallest = values.rows().map(|row| smallest_positive(row.iter().copied()));
+        let smallest = values.rows().map(|row| summary::smallest_positive(row.iter().copied()));
         let starts_at_one = !has_zeros(values) || summary::median(smallest) <= FEW_READS;
         let is_estimated = may_be_reads && starts_at_one && !are_equal(&depths);
         Ok(if is_estimated { Self::EstimatedCounts } else { Self::Profile })
@@ -83,7 +82,7 @@ fn are_reads(counts: &Matrix) -> bool {
 /// normalised and then rounded.
 fn has_several_units(counts: &Matrix) -> bool {
     let unit = |row: &[f64]| {
-        let smallest = smallest_positive(row.iter().copied());
+        let smallest = summary::smallest_positive(row.iter().copied());
         let ties = row.iter().filter(|&&count| count == smallest).count();
         (ties >= TIES_AT_UNIT && row.contains(&0.0)).then_some(smallest)
     };

@@ -3,7 +3,7 @@
 use ratiomics_core::{Matrix, summary};
 
 /// Samples that total no more than this may be percentages.
-pub(crate) const MOST_PERCENT: f64 = 101.0;
+pub const MOST_PERCENT: f64 = 101.0;
 
 pub(crate) fn has_zeros(values: &Matrix) -> bool {
     values.values().contains(&0.0)

@@ -1,9 +1,10 @@
+use ratiomics_core::summary::smallest_positive;
 use ratiomics_core::{CountTable, Matrix};
 
 use crate::{Composition, TransformError, closure};
 
 /// The fraction of a detection limit that an undetected feature is taken to have.
-const BELOW_LIMIT: f64 = 0.65;
+pub const BELOW_LIMIT: f64 = 0.65;
 
 /// A way to make every value positive, so that logarithms exist.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -56,10 +57,6 @@ pub fn multiplicative_delta(proportions: &Matrix) -> f64 {
     let zeros = |row: &[f64]| row.iter().filter(|&&value| value == 0.0).count();
     let most_zeros = proportions.rows().map(zeros).max().unwrap_or(0);
     smallest_positive(proportions.values().iter().copied()).min(0.5 / most_zeros as f64)
-}
-
-pub(crate) fn smallest_positive(values: impl Iterator<Item = f64>) -> f64 {
-    values.filter(|&value| value > 0.0).fold(f64::INFINITY, f64::min)
 }
 
 fn bayesian(table: &CountTable, prior: Prior) -> Result<Composition, TransformError> {

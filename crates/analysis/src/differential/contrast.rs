@@ -74,10 +74,7 @@ impl References<'_> {
             }
         };
         // An empty cell leaves one column of an interaction without a fold change.
-        let mut model = nuisance.clone();
-        let named = term.column_names().iter().cloned().zip(term.columns().iter().cloned());
-        let (names, columns): (Vec<_>, _) =
-            named.filter(|(_, column)| model.push(column.clone())).unzip();
+        let (names, columns): (Vec<_>, _) = nuisance.clone().add_named(&term).into_iter().unzip();
         match names.is_empty() {
             true => Err(ModelError::Aliased(name.into())),
             false => Ok((

@@ -2,9 +2,12 @@
 
 mod clades;
 mod contrast;
+mod job;
 mod request;
 mod result;
+mod rows;
 mod run;
+mod units;
 
 pub use self::request::DifferentialRequest;
-pub use self::result::{Difference, DifferentialResult, FALSE_DISCOVERY_RATE, TermDifferences};
+pub use self::result::{Difference, DifferentialResult, TermDifferences};

@@ -6,10 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::table::TableOf;
 use crate::test::Depth;
-use crate::{Dropped, Features, Header, OutcomeSummary, Table, Tables, Untested};
-
-/// The q-value up to which a difference is reported as found.
-pub const FALSE_DISCOVERY_RATE: f64 = 0.05;
+use crate::{
+    Dropped, FALSE_DISCOVERY_RATE, Features, Header, OutcomeSummary, Table, Tables, Untested,
+};
 
 /// The answer to a [`DifferentialRequest`](super::DifferentialRequest).
 ///

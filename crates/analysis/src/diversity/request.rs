@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::result::{DiversityResult, IndexTest};
 use crate::reads::counts;
 use crate::request::usable;
-use crate::roles::{check_roles, doubtful_covariates, each_term};
+use crate::roles::{check_roles, covariate_notes, each_term};
 use crate::test::scheme;
 use crate::{Context, Error, Header, OptionError, Request};
 
@@ -73,11 +73,7 @@ impl Request for DiversityRequest {
         let (mut tests, mut not_tested) = (Vec::new(), Vec::new());
         if let Some(roles) = &self.roles {
             let data = data.complete_in(&[])?;
-            dropped.notes.extend(
-                doubtful_covariates(roles, &data)?
-                    .into_iter()
-                    .filter_map(|covariate| covariate.note),
-            );
+            dropped.notes.extend(covariate_notes(roles, &data)?);
             (tests, not_tested) =
                 each_term(roles, &data, |name, study| self.test(name, &study, depth, context))?;
         }
@@ -144,7 +140,7 @@ impl DiversityRequest {
             Plan { permutations: self.permutations, seed: self.seed, progress: context.progress },
         );
 
-        let mut tests = Vec::new();
+        let (scheme, mut tests) = (scheme(&study, &hypothesis, false), Vec::new());
         for (index, values) in indices(table, tree, depth)? {
             // An index that is the same everywhere differs in its last digits, which must not be tested.
             let unit = summary::mean(&values).max(f64::MIN_POSITIVE) * 1e-9;
@@ -156,31 +152,24 @@ impl DiversityRequest {
             let permanova = Permanova::new(Kernel::of_points(&points)?, &hypothesis)?;
             let p_value = permanova.test(PermanovaTable::f_ratio)?.run(&plan)?.p_value(0).get();
             let (group_means, correlation) = match outcome {
-                Variable::Categorical(factor) => (
-                    factor
-                        .levels()
-                        .iter()
-                        .cloned()
-                        .zip(factor.partition().means(values.iter().copied()))
-                        .collect(),
-                    None,
-                ),
+                Variable::Categorical(factor) => (factor.means(values.iter().copied()), None),
                 Variable::Continuous(numbers) => (
                     BTreeMap::new(),
                     Some(summary::correlation(numbers, &values))
                         .filter(|r| r.is_finite() && study.interaction().is_none()),
                 ),
             };
+            let observed = permanova.observed();
             tests.push(IndexTest {
                 index,
                 term: name.into(),
-                statistic: permanova.f_ratio(),
-                r_squared: permanova.r_squared(),
+                statistic: observed.f_ratio(),
+                r_squared: observed.r_squared(),
                 p_value,
                 adjusted_p_value: p_value,
                 group_means,
                 correlation,
-                scheme: scheme(&study, &hypothesis, false),
+                scheme: scheme.clone(),
                 tested: Some((study.outcome().variable().clone(), values, check)),
             });
         }

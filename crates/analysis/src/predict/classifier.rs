@@ -6,15 +6,13 @@ use ratiomics_core::{CountTable, Factor, Matrix, Predictor, Seed, choice, summar
 use ratiomics_evaluate::PlsDa;
 use ratiomics_forest::Classifier;
 use ratiomics_selenergy::{Arm, OnSignature};
-use ratiomics_transform::{Prevalence, closure};
+use ratiomics_transform::{BELOW_LIMIT, Prevalence, closure};
 
 use crate::Error;
 use crate::reads::detection_limit;
 
 /// Selection is quadratic in the features, so it takes only this many of the most prevalent.
 const MOST_SELECTED_FROM: usize = 500;
-/// A zero stands for this proportion of the detection limit.
-const UNSEEN: f64 = 0.65;
 
 choice! {
     /// What predicts the groups.
@@ -63,7 +61,7 @@ impl Fitted {
         if features.len() < 2 {
             return Err(Error::OneFeature);
         }
-        let floor = UNSEEN * detection_limit(&table)?;
+        let floor = BELOW_LIMIT * detection_limit(&table)?;
         let values = logs(&table, &features, floor, name)?;
         let model = match name {
             ClassifierName::SelEnergy => {

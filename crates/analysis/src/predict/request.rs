@@ -102,7 +102,7 @@ impl Request for PredictRequest {
 }
 
 impl PredictRequest {
-    /// Fits on `data` alone, and predicts the `new` cohort. Its metadata need not have the outcome.
+    /// Fits on `data` alone, and predicts the `new` cohort. That needs no metadata, and its samples may lack a group.
     pub fn run_on(
         &self,
         data: &Dataset,

@@ -2,9 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use ratiomics_core::{CountTable, Factor, Partition, summary};
+use ratiomics_core::{CountTable, Factor, Partition};
 use ratiomics_dataset::excerpt;
-use ratiomics_evaluate::{auc, clustered_auc};
+use ratiomics_evaluate::{Interval, auc, clustered_auc};
 
 use super::classifier::Fitted;
 use super::result::{Area, Cohort, Prediction};
@@ -82,10 +82,5 @@ fn area(cohort: &Cohort, groups: usize, subjects: &Partition) -> Option<Area> {
             &subjects.select(&Vec::from_iter(of(true).chain(of(false)))),
         )
     };
-    let areas = Vec::from_iter((0..groups).filter_map(of_group).map(Area::from));
-    let mean = |part: fn(&Area) -> f64| summary::mean(&Vec::from_iter(areas.iter().map(part)));
-    (!areas.is_empty()).then(|| Area {
-        estimate: mean(|area| area.estimate),
-        interval: (mean(|area| area.interval.0), mean(|area| area.interval.1)),
-    })
+    Interval::average(&Vec::from_iter((0..groups).filter_map(of_group))).map(Area::from)
 }

@@ -7,6 +7,5 @@ mod tables;
 
 pub use self::request::{EstimatorName, LogRatios, ProportionalityRequest, ShrinkageName};
 pub use self::result::{
-    DifferenceCounts, FALSE_DISCOVERY_RATE, Matrices, Model, Network, PathPoint,
-    ProportionalityResult, RankedPair,
+    DifferenceCounts, Matrices, Model, Network, PathPoint, ProportionalityResult, RankedPair,
 };

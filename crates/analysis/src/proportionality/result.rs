@@ -3,10 +3,7 @@ use ratiomics_proportion::{Difference, Pair};
 use serde::{Deserialize, Serialize};
 
 use super::request::{EstimatorName, LogRatios, ProportionalityRequest, ShrinkageName};
-use crate::{Dropped, Features, Header};
-
-/// Pairs and differences count as found up to this q-value.
-pub const FALSE_DISCOVERY_RATE: f64 = 0.05;
+use crate::{Dropped, FALSE_DISCOVERY_RATE, Features, Header};
 
 /// The answer to a [`ProportionalityRequest`].
 ///

@@ -14,26 +14,28 @@ use rayon::prelude::*;
 
 use super::request::{EstimatorName, LogRatios, ProportionalityRequest};
 use super::result::{
-    DifferenceCounts, FALSE_DISCOVERY_RATE, Matrices, Model, Network, PathPoint,
-    ProportionalityResult, is_significant,
+    DifferenceCounts, Matrices, Model, Network, PathPoint, ProportionalityResult, is_significant,
 };
 use crate::dropped::ONLY_RARE_FEATURES;
 use crate::folder::folders;
 use crate::request::usable;
 use crate::words::percent;
-use crate::{Context, Dropped, Error, Features, Header, OptionError, Request};
+use crate::{
+    Context, Dropped, Error, FALSE_DISCOVERY_RATE, Features, Header, OptionError, Request,
+};
 
 impl Request for ProportionalityRequest {
     type Output = ProportionalityResult;
 
     fn check(&self) -> Result<(), OptionError> {
         self.resolved_estimator()?;
-        if self.permutations.is_some_and(|count| !(20..=1_000_000).contains(&count)) {
-            return Err(OptionError::Invalid {
-                option: "permutations",
-                rule: "must be from 20 to 1000000",
-            });
-        }
+        let is_out_of_range =
+            self.permutations.is_some_and(|count| !(20..=1_000_000).contains(&count));
+        OptionError::check_rules([(
+            is_out_of_range,
+            "permutations",
+            "must be from 20 to 1000000",
+        )])?;
         OptionError::check_reference(self.reference.as_deref(), self.transform == LogRatios::Alr)
     }
 
@@ -43,9 +45,8 @@ impl Request for ProportionalityRequest {
                 .by
                 .iter()
                 .chain(&self.subject)
-                .chain(&self.covariates)
-                .chain(&self.strata)
                 .cloned()
+                .chain(self.adjusted_for())
                 .collect(),
             min_prevalence: self.min_prevalence.unwrap_or_else(lowest_default_prevalence),
         }

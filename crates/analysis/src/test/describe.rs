@@ -175,7 +175,7 @@ impl TestResult {
             result
                 .clades
                 .iter()
-                .map(|clade| Clade::new(clade, (outcome, trend_of), taxonomy))
+                .map(|clade| Clade::new(clade, outcome, trend_of, taxonomy))
                 .collect(),
         );
     }

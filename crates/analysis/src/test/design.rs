@@ -60,7 +60,7 @@ pub(crate) fn scheme(study: &Study, hypothesis: &NullHypothesis, moves_covariate
         _ if hypothesis.is_for_linear_statistics() => {
             format!("residual signs flipped for each of {}", count(constant + varying, "subject"))
         }
-        Some(_) if moves_covariates && hypothesis.nuisance().is_none() => {
+        _ if moves_covariates && hypothesis.allows_freedman_lane() => {
             format!("residuals permuted among {units} (Freedman–Lane)")
         }
         Some(_) if hypothesis.groups().is_some() => {

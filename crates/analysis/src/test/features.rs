@@ -88,17 +88,15 @@ pub struct Clade {
 impl Clade {
     pub(super) fn new(
         clade: &ratiomics_rftest::Clade,
-        (outcome, trend_of): (&Variable, &str),
+        outcome: &Variable,
+        trend_of: &str,
         taxonomy: &Taxonomy,
     ) -> Self {
         let (highest_in, group_means) = match (outcome, clade.highest_in) {
-            (Variable::Categorical(factor), Some(group)) => {
-                let means = factor.partition().means(clade.abundances.iter().copied());
-                (
-                    Some(factor.levels()[group].clone()),
-                    factor.levels().iter().cloned().zip(means).collect(),
-                )
-            }
+            (Variable::Categorical(factor), Some(group)) => (
+                Some(factor.levels()[group].clone()),
+                factor.means(clade.abundances.iter().copied()),
+            ),
             _ => (None, BTreeMap::new()),
         };
         Self {

@@ -10,7 +10,6 @@ mod result;
 mod run;
 mod subgroups;
 mod tables;
-mod terms;
 
 pub use self::auc::Auc;
 pub(crate) use self::design::scheme;
@@ -18,9 +17,8 @@ pub use self::design::{CovariateTerm, Depth, Design};
 pub use self::features::{Clade, LogRatio};
 pub use self::request::TestRequest;
 pub use self::result::{
-    Comparison, Component, Details, Location, Null, NullScale, Resolution, TestResult,
+    Comparison, Component, Details, Location, Null, NullScale, Resolution, TermTest, TestResult,
 };
-pub use self::terms::TermTest;
 pub use ratiomics_omnibus::{Distance, MethodName, Rarefy, Signal};
 pub use ratiomics_rftest::{ErrorRate, Predictors};
 pub use ratiomics_selenergy::Arm;

@@ -10,7 +10,6 @@ use super::auc::Auc;
 use super::design::{CovariateTerm, Depth, Design};
 use super::features::{Clade, LogRatio, present};
 use super::subgroups::label;
-use super::terms::TermTest;
 use crate::{Dropped, Features, Header, Ordination, OutcomeSummary};
 
 /// The answer to a [`TestRequest`](super::TestRequest).
@@ -192,6 +191,31 @@ impl Comparison {
     pub fn label(&self) -> String {
         label(&self.level, &self.pair)
     }
+}
+
+/// The test of one term, given all terms that do not contain it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct TermTest {
+    /// Such as `diet` or `diet:day`.
+    pub term: String,
+    /// Its degrees of freedom.
+    pub df: Option<usize>,
+    /// PERMANOVA's pseudo-F, on the test's own distance or else on Aitchison's. The result's
+    /// `r_squared` is from the same analysis of variance.
+    pub pseudo_f: Option<f64>,
+    /// What was permuted.
+    pub scheme: Option<String>,
+    /// Its result.
+    #[serde(flatten)]
+    pub result: Option<TestResult>,
+    /// Holm's adjustment of its p-value, over all terms that were tested.
+    pub adjusted_p_value: Option<f64>,
+    /// Where its tables are filed.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub folder: Option<String>,
+    /// Why it has no result.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub not_tested: Option<String>,
 }
 
 /// The numbers behind the tables and figures of a [`TestResult`].

@@ -10,9 +10,8 @@ use ratiomics_transform::Prevalence;
 
 use super::job::Job;
 use super::request::TestRequest;
-use super::result::{Comparison, TestResult};
+use super::result::{Comparison, TermTest, TestResult};
 use super::subgroups::{Subgroup, subgroups};
-use super::terms::TermTest;
 use crate::folder::folders;
 use crate::request::usable;
 use crate::roles::doubtful_covariates;

@@ -235,7 +235,7 @@ impl<'a> Components<'a> {
         let (distance, table, _) = distances(study, common.as_ref())[0];
         let plan =
             Plan { progress: &Task { name: "Centres", progress: self.plan.progress }, ..self.plan };
-        Location::new((distance, distance.kernel(table, study.tree())?), study, hypothesis, &plan)
+        Location::new(distance, distance.kernel(table, study.tree())?, study, hypothesis, &plan)
     }
 }
 

@@ -47,30 +47,19 @@ impl Statistic for LargestScore {
         (): &mut (),
         values: &mut [f64],
     ) -> Result<(), StatisticError> {
-        let models = Vec::from_iter(
-            batch
-                .iter()
-                .map(|draw| ModelMatrix::spanning(&self.blocks, draw.outcome.clone().columns())),
-        );
-        let (mut columns, mut weights) = (
-            Matrix::zeros(0, self.sample_count()),
-            Matrix::zeros(batch.len(), self.sample_count()),
-        );
-        for (draw, model) in models.iter().enumerate() {
-            for column in model.columns() {
-                columns.push_row(column);
-                add_squares(weights.row_mut(draw), column);
+        let (columns, owners) = Draw::stacked(batch, &ModelMatrix::new(&self.blocks));
+        let squares_by_draw = |rows: &Matrix| {
+            let mut sums = Matrix::zeros(batch.len(), rows.column_count());
+            for (row, &draw) in rows.rows().zip(&owners) {
+                sums.row_mut(draw).iter_mut().zip(row).for_each(|(sum, x)| *sum += x * x);
             }
-        }
-        let (scores, variances) =
-            (columns.times(self.residuals.view()), weights.times(self.squares.view()));
-        let mut scores = scores.rows();
-        for ((value, model), variances) in values.iter_mut().zip(&models).zip(variances.rows()) {
-            let mut squares = vec![0.0; variances.len()];
-            scores
-                .by_ref()
-                .take(model.columns().len())
-                .for_each(|row| add_squares(&mut squares, row));
+            sums
+        };
+        let squares = squares_by_draw(&columns.times(self.residuals.view()));
+        let variances = squares_by_draw(&columns).times(self.squares.view());
+        for ((value, squares), variances) in
+            values.iter_mut().zip(squares.rows()).zip(variances.rows())
+        {
             // What is left of a log-ratio that never varies is rounding, which must not be scaled up.
             *value = squares
                 .iter()
@@ -80,8 +69,4 @@ impl Statistic for LargestScore {
         }
         Ok(())
     }
-}
-
-fn add_squares(sums: &mut [f64], values: &[f64]) {
-    sums.iter_mut().zip(values).for_each(|(sum, value)| *sum += value * value);
 }

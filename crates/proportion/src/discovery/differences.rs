@@ -61,7 +61,7 @@ impl Permutations<'_> {
                 clr[(i, columns[j])] - origin.map_or(0.0, |origin| clr[(i, origin)])
             }));
 
-            let leaders = Vec::from_iter(units.members().iter().map(|members| members[0]));
+            let leaders = units.firsts();
             let (unit_groups, unit_subjects) = (groups.select(&leaders), subjects.select(&leaders));
             let cells = unit_cells(&units, model.strata());
             let design = Exchangeable::new(&unit_groups, Some(&cells), Some(&unit_subjects))?;

@@ -1,6 +1,7 @@
 //! The fold changes of the top features, and their abundances.
 
 use ratiomics_analysis::DifferentialResult;
+use ratiomics_analysis::core::summary;
 use ratiomics_analysis::differential::TermDifferences;
 use ratiomics_analysis::transform::closure;
 
@@ -49,7 +50,7 @@ pub fn describe(
         let values = Vec::from_iter(
             proportions.column(table.features().iter().position(|id| *id == row.feature)?),
         );
-        let least = values.iter().copied().filter(|&value| value > 0.0).fold(1.0, f64::min);
+        let least = summary::smallest_positive(values.iter().copied()).min(1.0);
         let logs = Vec::from_iter(values.iter().map(|value| value.max(least / 2.0).log10()));
         Some(groups::panel(
             &shorten(&name, TITLE_LINE),

@@ -4,7 +4,7 @@ mod figures;
 mod summary;
 
 use ratiomics_analysis::differential::TermDifferences;
-use ratiomics_analysis::{DifferentialRequest, DifferentialResult};
+use ratiomics_analysis::{DifferentialRequest, DifferentialResult, FALSE_DISCOVERY_RATE};
 
 use crate::render::in_folders;
 use crate::words::{count, percent};
@@ -19,8 +19,7 @@ impl Render for DifferentialResult {
     fn describe(&self, report: &mut Report) {
         let found = |term: &TermDifferences| format!("{} with {}", term.features_found, term.term);
         report.headline(format!(
-            "Differential abundance: of {}, at a false discovery rate of 5%, these are associated: {}",
-            count(self.features, "feature"),
+            "Differential abundance: of {}, at a false discovery rate of {}, these are associated: {}", count(self.features, "feature"), percent(FALSE_DISCOVERY_RATE),
             Vec::from_iter(self.terms.iter().map(found)).join(", ")
         ));
         report.item("Samples", self.samples.to_string());
@@ -35,11 +34,7 @@ impl Render for DifferentialResult {
         );
         report.item("Assumption", ASSUMPTION);
         dropped::describe(report, &self.dropped);
-        report.warnings.extend(
-            self.not_tested
-                .iter()
-                .map(|one| format!("{} was not tested: {}", one.term, one.reason)),
-        );
+        report.warnings.extend(self.not_tested.iter().map(ToString::to_string));
         for (number, term) in (1..).zip(&self.terms) {
             summary::describe(report, self, term);
             if report.has_page() {

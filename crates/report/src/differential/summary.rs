@@ -1,7 +1,7 @@
 //! The top of one term's table.
 
-use ratiomics_analysis::DifferentialResult;
 use ratiomics_analysis::differential::{Difference, TermDifferences};
+use ratiomics_analysis::{DifferentialResult, FALSE_DISCOVERY_RATE};
 
 use crate::names::{clade_label, labels};
 use crate::words::{count, outcome, percent, rounded};
@@ -92,7 +92,8 @@ pub fn describe(report: &mut Report, result: &DifferentialResult, term: &TermDif
             report.say(format!("{change:>18}{interval:>18}{q:>10}  {prevalence:<14}  {name}"));
         }
         let text = format!(
-            "At a false discovery rate of 5%, from the smallest q-value. The prevalence is that in {}.",
+            "At a false discovery rate of {}, from the smallest q-value. The prevalence is that in {}.",
+            percent(FALSE_DISCOVERY_RATE),
             groups(rows)
         );
         report.section(heading, text, &[file]).table(Table::new(HEADER, cells)).add();

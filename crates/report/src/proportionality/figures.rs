@@ -1,12 +1,12 @@
 //! The sections of the page on proportionality.
 
-use ratiomics_analysis::ProportionalityResult;
 use ratiomics_analysis::core::{pairs, summary};
 use ratiomics_analysis::evaluate::Pca;
 use ratiomics_analysis::proportion::Difference;
 use ratiomics_analysis::proportionality::{self, Model, PathPoint, RankedPair};
+use ratiomics_analysis::{FALSE_DISCOVERY_RATE, ProportionalityResult};
 
-use crate::words::{count, rounded};
+use crate::words::{count, percent, rounded};
 use crate::{Edge, Figure, HeatMap, Mark, Network, Panel, Report, Series, Table};
 
 const MOST_ROWS: usize = 25;
@@ -79,8 +79,10 @@ impl Sections<'_> {
         };
         let edges = Vec::from_iter(found.iter().take(MOST_EDGES).map(edge));
         let (shown, all) = (edges.len(), count(found.len(), "pair"));
-        let text =
-            format!("The {shown} strongest of the {all} found at a false discovery rate of 5%.");
+        let text = format!(
+            "The {shown} strongest of the {all} found at a false discovery rate of {}.",
+            percent(FALSE_DISCOVERY_RATE)
+        );
         let kinds = vec!["positive".into(), "negative".into()];
         let network = Network { nodes: self.names.to_vec(), edges, kinds, is_directed: false };
         report

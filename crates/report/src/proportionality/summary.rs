@@ -1,9 +1,7 @@
 //! The summary of proportionality.
 
-use ratiomics_analysis::ProportionalityResult;
-use ratiomics_analysis::proportionality::{
-    DifferenceCounts, FALSE_DISCOVERY_RATE, Network, RankedPair,
-};
+use ratiomics_analysis::proportionality::{DifferenceCounts, Network, RankedPair};
+use ratiomics_analysis::{FALSE_DISCOVERY_RATE, ProportionalityResult};
 
 use super::account::{filter, scale};
 use crate::words::{count, percent, rounded};
