@@ -3,6 +3,9 @@ use std::hash::Hash;
 
 use crate::Matrix;
 
+/// Up to this many levels, a vectorised count of each is faster than one pass that counts all.
+const FEW_LEVELS: usize = 4;
+
 /// A division of samples into nameless levels: groups, strata or subjects.
 ///
 /// Levels are numbered by first appearance and none is empty. Two sets of labels that divide the
@@ -17,37 +20,48 @@ impl Partition {
     /// Puts samples with equal keys in one level.
     pub fn new(keys: impl IntoIterator<Item: Hash + Eq>) -> Self {
         let mut numbers = HashMap::new();
-        Self::from_first_appearances(keys.into_iter().map(|key| {
+        let codes = Vec::from_iter(keys.into_iter().map(|key| {
             let next = numbers.len() as u32;
             *numbers.entry(key).or_insert(next)
-        }))
+        }));
+        Self::of_codes(codes, numbers.len())
     }
 
     /// Puts all samples in one level.
     pub fn whole(samples: usize) -> Self {
-        Self::from_first_appearances(std::iter::repeat_n(0, samples))
+        Self::of_codes(vec![0; samples], samples.min(1))
     }
 
-    fn from_first_appearances(numbers: impl Iterator<Item = u32>) -> Self {
-        let codes: Vec<u32> = numbers.collect();
-        let mut sizes = vec![0; codes.iter().max().map_or(0, |&last| last as usize + 1)];
-        for &level in &codes {
-            sizes[level as usize] += 1;
+    fn of_codes(codes: Vec<u32>, levels: usize) -> Self {
+        let mut sizes = vec![0; levels];
+        if levels <= FEW_LEVELS {
+            for (size, level) in sizes.iter_mut().zip(0..) {
+                *size = codes.iter().map(|&own| u32::from(own == level)).sum::<u32>() as usize;
+            }
+        } else {
+            codes.iter().for_each(|&level| sizes[level as usize] += 1);
         }
         Self { codes, sizes }
     }
 
     /// The partition in which sample `i` takes the level of sample `sources[i]`.
     pub fn permuted(&self, sources: &[u32]) -> Self {
-        // Runs once per permutation, so a table stands in for the hash map of `new`.
-        let mut numbers = vec![None; self.sizes.len()];
-        let mut used = 0;
-        Self::from_first_appearances(sources.iter().map(|&source| {
-            *numbers[self.codes[source as usize] as usize].get_or_insert_with(|| {
-                used += 1;
-                used - 1
-            })
-        }))
+        // Runs once per permutation, so it looks levels up only until all have appeared.
+        let (mut codes, levels) = (
+            Vec::from_iter(sources.iter().map(|&source| self.codes[source as usize])),
+            self.sizes.len(),
+        );
+        let (mut numbers, mut used) = (vec![u32::MAX; levels], 0);
+        for &level in &codes {
+            if numbers[level as usize] == u32::MAX {
+                (numbers[level as usize], used) = (used as u32, used + 1);
+            }
+            if used == levels {
+                break;
+            }
+        }
+        codes.iter_mut().for_each(|level| *level = numbers[*level as usize]);
+        Self::of_codes(codes, used)
     }
 
     /// The partition of the given samples, in the given order.
@@ -141,7 +155,9 @@ impl Partition {
     /// For each level but the first, 1 for its samples and 0 for the others.
     pub fn indicators(&self) -> Vec<Vec<f64>> {
         (1..self.sizes.len() as u32)
-            .map(|level| self.codes.iter().map(|&own| f64::from(own == level)).collect())
+            .map(|level| {
+                self.codes.iter().map(|&own| if own == level { 1.0 } else { 0.0 }).collect()
+            })
             .collect()
     }
 
@@ -165,5 +181,20 @@ mod tests {
         let permuted = Partition::new(["a", "b", "c", "c"]).permuted(&[3, 2, 0, 2]);
         assert_eq!(permuted, Partition::new(["c", "c", "a", "c"]));
         assert_eq!(permuted.sizes(), [3, 1]);
+    }
+
+    #[test]
+    fn a_permuted_partition_equals_the_partition_of_the_permuted_labels() {
+        for (levels, step) in
+            (1..=2 * FEW_LEVELS).flat_map(|levels| (0..24).map(move |step| (levels, step)))
+        {
+            let sources = Vec::from_iter((0..24).map(|sample| (5 + step * sample) % 24));
+            let permuted = Partition::new((0..24).map(|sample| sample % levels)).permuted(&sources);
+            assert_eq!(
+                permuted,
+                Partition::new(sources.iter().map(|&source| source as usize % levels))
+            );
+            assert_eq!(permuted.sizes(), Vec::from_iter(permuted.members().iter().map(Vec::len)));
+        }
     }
 }

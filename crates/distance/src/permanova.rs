@@ -164,7 +164,7 @@ impl<'a> Permanova<'a> {
     ) -> Result<PermutationTest<'_>, DistanceError> {
         Ok(match &self.scheme {
             Scheme::Outcomes(hypothesis) => {
-                let model = Box::new(|draw: &Draw| (Vec::new(), draw.outcome.clone().columns()));
+                let model = Box::new(|draw: &Draw| (Vec::new(), draw.outcome.columns()));
                 hypothesis.test_outcomes(Measured { permanova: self, measure, model })?
             }
             Scheme::Rows { design, outcome } => {

@@ -61,7 +61,7 @@ impl RankAssociation {
                 return summary::dot(&groups.sums(ranks()), &groups.means(ranks()));
             }
             NullOutcome::Numbers(values) if self.ranks_outcome => vec![summary::ranks(values)],
-            _ => outcome.clone().columns(),
+            _ => outcome.columns(),
         };
         let model = ModelMatrix::spanning(&self.blocks, columns);
         model.columns().iter().map(|column| summary::dot(column, &self.ranks).powi(2)).sum()

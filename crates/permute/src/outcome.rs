@@ -21,7 +21,7 @@ impl Draw {
         let (mut rows, mut owners) = (Matrix::zeros(0, model.strata().sample_count()), Vec::new());
         for (place, draw) in batch.iter().enumerate() {
             let mut whole = model.clone();
-            draw.outcome.clone().columns().into_iter().for_each(|column| _ = whole.push(column));
+            draw.outcome.columns().into_iter().for_each(|column| _ = whole.push(column));
             whole.columns()[model.columns().len()..]
                 .iter()
                 .for_each(|column| rows.push_row(column));
@@ -52,12 +52,12 @@ impl NullOutcome {
     }
 
     /// Its columns in a linear model that has an intercept.
-    pub fn columns(self) -> Vec<Vec<f64>> {
+    pub fn columns(&self) -> Vec<Vec<f64>> {
         match self {
             Self::Groups(groups) => groups.indicators(),
-            Self::Indicators(mut columns) => columns.split_off(1),
-            Self::Numbers(values) => vec![values],
-            Self::Columns(columns) => columns,
+            Self::Indicators(columns) => columns[1..].to_vec(),
+            Self::Numbers(values) => vec![values.clone()],
+            Self::Columns(columns) => columns.clone(),
         }
     }
 }
